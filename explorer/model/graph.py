@@ -1,0 +1,155 @@
+"""A model as plain data, the same for every file format. It holds no weights and no open file."""
+
+from __future__ import annotations
+
+import math
+import struct
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeAlias
+
+ABSENT = -1  # In Operator.inputs: an optional operand that is left out.
+LITERAL_LIMIT = 256  # Constants of up to this many bytes (shapes, axes, paddings) keep their values.
+
+OptionValue: TypeAlias = bool | int | float | str | tuple[int, ...]
+
+_STRUCT_CODES = {
+    "FLOAT16": "e", "FLOAT32": "f", "FLOAT64": "d", "BOOL": "?",
+    "INT8": "b", "INT16": "h", "INT32": "i", "INT64": "q",
+    "UINT8": "B", "UINT16": "H", "UINT32": "I", "UINT64": "Q",
+}  # fmt: skip
+_BITS = {name: 8 * struct.calcsize(code) for name, code in _STRUCT_CODES.items()}
+_BITS |= {"BFLOAT16": 16, "COMPLEX64": 64, "COMPLEX128": 128, "INT4": 4}
+
+
+def decode_literal(dtype: str, literal: bytes | None) -> tuple[float, ...] | None:
+    """The elements of a small constant, flat; None where they are not known."""
+    code = _STRUCT_CODES.get(dtype)
+    if literal is None or code is None:
+        return None
+    return struct.unpack_from(f"<{len(literal) // struct.calcsize(code)}{code}", literal)
+
+
+@dataclass(frozen=True, slots=True)
+class Quantization:
+    scales: tuple[float, ...]
+    zero_points: tuple[int, ...]
+    axis: int = 0
+
+    @property
+    def per_channel(self) -> bool:
+        return len(self.scales) > 1
+
+
+@dataclass(frozen=True, slots=True)
+class Tensor:
+    index: int
+    name: str
+    dtype: str  # As TFLite spells it; TYPE_<number> where our schema has no name for it.
+    shape: tuple[int, ...]
+    signature: tuple[int, ...] | None = None  # The shape with -1 for free dimensions, where there are any.
+    quantization: Quantization | None = None
+    constant: bool = False
+    variable: bool = False
+    sparse: bool = False
+    buffer: int = 0  # Constants with the same buffer share their storage.
+    stored_bytes: int = 0
+    literal: bytes | None = None
+
+    @property
+    def values(self) -> tuple[float, ...] | None:
+        return decode_literal(self.dtype, self.literal)
+
+    @property
+    def elements(self) -> int:
+        return math.prod(max(size, 0) for size in self.shape)
+
+    @property
+    def nbytes(self) -> int:
+        """The size in memory. Types without a fixed width count as one byte an element."""
+        return (self.elements * _BITS.get(self.dtype, 8) + 7) // 8
+
+    @property
+    def type_and_shape(self) -> str:
+        """For example `int64[?,16]`."""
+        sizes = ",".join("?" if size < 0 else str(size) for size in self.signature or self.shape)
+        return f"{self.dtype.lower()}[{sizes}]"
+
+
+@dataclass(frozen=True, slots=True)
+class Operator:
+    subgraph: int
+    index: int
+    type: str  # As the format spells it; BUILTIN_<number> where our schema has no name for it.
+    inputs: tuple[int, ...]
+    outputs: tuple[int, ...]
+    options: Mapping[str, OptionValue] = field(default_factory=dict)  # The schema's field names; enums by name.
+    custom_name: str | None = None
+    code: int = -1
+    version: int = 1
+
+    @property
+    def id(self) -> str:
+        return f"{self.subgraph}:{self.index}"
+
+    @property
+    def label(self) -> str:
+        """The name that people know it by: a custom operator's own, else its type."""
+        return self.custom_name or self.type
+
+    @property
+    def calls(self) -> tuple[int, ...]:
+        """The subgraphs that it runs (WHILE, IF, CALL_ONCE...)."""
+        return tuple(v for k, v in self.options.items() if k.endswith("subgraph_index") and isinstance(v, int))
+
+
+@dataclass(frozen=True)
+class Subgraph:
+    index: int
+    name: str
+    tensors: tuple[Tensor, ...]
+    operators: tuple[Operator, ...]  # In execution order.
+    inputs: tuple[int, ...]
+    outputs: tuple[int, ...]
+
+    @cached_property
+    def producers(self) -> Mapping[int, Operator]:
+        return {tensor: operator for operator in self.operators for tensor in operator.outputs}
+
+    @cached_property
+    def consumers(self) -> Mapping[int, list[Operator]]:
+        """Each tensor's readers, once each, in execution order. A tensor that nothing reads has no entry."""
+        readers: dict[int, list[Operator]] = {}
+        for operator in self.operators:
+            for tensor in set(operator.inputs):
+                readers.setdefault(tensor, []).append(operator)
+        readers.pop(ABSENT, None)
+        return readers
+
+
+@dataclass(frozen=True, slots=True)
+class Signature:
+    key: str
+    subgraph: int
+    inputs: Mapping[str, int]
+    outputs: Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Graph:
+    name: str
+    format: str
+    file_bytes: int
+    subgraphs: tuple[Subgraph, ...]
+    signatures: tuple[Signature, ...] = ()
+    description: str = ""
+    metadata: Mapping[str, bytes | None] = field(default_factory=dict)  # Only small entries keep their bytes.
+
+    def operators(self) -> Iterator[Operator]:
+        for subgraph in self.subgraphs:
+            yield from subgraph.operators
+
+    def operator(self, operator_id: str) -> Operator:
+        subgraph, index = operator_id.split(":")
+        return self.subgraphs[int(subgraph)].operators[int(index)]

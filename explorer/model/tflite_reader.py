@@ -1,0 +1,123 @@
+"""TFLite flatbuffer -> Graph. The numbers passed to Tables are the fields' positions in TFLite's schema.fbs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.model.graph import LITERAL_LIMIT, Graph, Operator, Quantization, Signature, Subgraph, Tensor
+from explorer.model.tables import BrokenFileError, PastEndError, Tables
+from explorer.model.tflite_schema import OptionReader, custom_options, dtype_name, operator_name
+
+
+@dataclass(frozen=True, slots=True)
+class _Buffer:
+    size: int
+    literal: bytes | None
+
+
+def read_tflite(data: NDArray[np.uint8], name: str) -> Graph:
+    model = Tables.root(data)
+    buffers = _buffers(model.children(4)[0])
+    subgraphs, _ = model.children(2)
+    tensors, operators = _tensors(subgraphs, buffers), _operators(subgraphs, model.children(1)[0])
+    columns = subgraphs.strings(4), tensors, operators, subgraphs.vectors(1, "<i4"), subgraphs.vectors(2, "<i4")
+    metadata, _ = model.children(6)
+    return Graph(
+        name=name,
+        format="tflite",
+        file_bytes=len(data),
+        subgraphs=tuple(Subgraph(index, *row) for index, row in enumerate(zip(*columns, strict=True))),
+        signatures=_signatures(model.children(7)[0]),
+        description=model.strings(3)[0],
+        metadata={
+            key: buffers[buffer].literal if buffer < len(buffers) else None
+            for key, buffer in zip(metadata.strings(0), metadata.scalars(1, "<u4"), strict=True)
+        },
+    )
+
+
+def _buffers(tables: Tables) -> list[_Buffer]:
+    starts, sizes = tables.spans(0)
+    columns = starts.tolist(), sizes.tolist(), tables.scalars(1, "<u8"), tables.scalars(2, "<u8")
+    view, buffers = tables.data.data, []
+    for start, size, outside_start, outside_size in zip(*columns, strict=True):
+        if outside_start > 1:  # Models over 2 GB keep their weights after the flatbuffer.
+            start, size = outside_start, outside_size
+            if start + size > len(view):
+                raise PastEndError
+        buffers.append(_Buffer(size, bytes(view[start : start + size]) if 0 < size <= LITERAL_LIMIT else None))
+    return buffers or [_Buffer(0, None)]
+
+
+def _quantizations(tables: Tables) -> list[Quantization | None]:
+    rows = zip(tables.vectors(2, "<f4"), tables.vectors(3, "<i8"), tables.scalars(6, "<i4"), strict=True)
+    return [Quantization(scales, zero_points, axis) if scales else None for scales, zero_points, axis in rows]
+
+
+def _tensors(subgraphs: Tables, buffers: list[_Buffer]) -> list[tuple[Tensor, ...]]:
+    tables, owners = subgraphs.children(0)
+    buffer_indices = tables.scalars(2, "<u4")
+    if max(buffer_indices, default=0) >= len(buffers):
+        raise BrokenFileError(f"a tensor uses buffer {max(buffer_indices)} of {len(buffers)}")
+    columns = (
+        tables.strings(3),
+        map(dtype_name, tables.scalars(1, "u1")),
+        tables.vectors(0, "<i4"),
+        tables.vectors(7, "<i4"),
+        _quantizations(tables.tables(4)),
+        tables.scalars(5, "?"),
+        (tables.tables(6).positions != 0).tolist(),
+        buffer_indices,
+    )
+    rows = list(zip(*columns, strict=True))
+
+    def tensor(index: int, row: int) -> Tensor:
+        name, dtype, shape, signature, quantization, variable, sparse, buffer = rows[row]
+        size, literal = buffers[buffer].size, buffers[buffer].literal
+        free = signature if -1 in signature else None
+        return Tensor(index, name, dtype, shape, free, quantization, size > 0, variable, sparse, buffer, size, literal)
+
+    return [tuple(tensor(row - own.start, row) for row in range(own.start, own.stop)) for own in owners]
+
+
+def _operators(subgraphs: Tables, opcodes: Tables) -> list[tuple[Operator, ...]]:
+    # Codes up to 127 may stand in the old one-byte field alone.
+    codes = list(map(max, opcodes.scalars(0, "i1"), opcodes.scalars(3, "<i4")))
+    types, custom_names, versions = list(map(operator_name, codes)), opcodes.strings(1), opcodes.scalars(2, "<i4", 1)
+    tables, owners = subgraphs.children(3)
+    kinds = tables.scalars(0, "<u4")
+    if max(kinds, default=-1) >= len(codes):
+        raise BrokenFileError(f"an operator uses operator code {max(kinds)} of {len(codes)}")
+    inputs, outputs, blobs = tables.vectors(1, "<i4"), tables.vectors(2, "<i4"), tables.blobs(5)
+    first_kinds, first_tables = tables.scalars(3, "u1"), tables.tables(4).positions.tolist()
+    second_kinds, second_tables = tables.scalars(11, "u1"), tables.tables(12).positions.tolist()
+    reader = OptionReader(tables.data.data)
+
+    def operator(subgraph: int, index: int, row: int) -> Operator:
+        kind, custom_name = kinds[row], None
+        if types[kind] == "CUSTOM":
+            custom_name, options = custom_names[kind], custom_options(blobs[row])
+        elif second_kinds[row]:
+            options = reader.builtin("BuiltinOptions2", second_kinds[row], second_tables[row])
+        else:
+            options = reader.builtin("BuiltinOptions", first_kinds[row], first_tables[row])
+        return Operator(
+            subgraph, index, types[kind], inputs[row], outputs[row], options, custom_name, codes[kind], versions[kind]
+        )
+
+    return [
+        tuple(operator(subgraph, row - own.start, row) for row in range(own.start, own.stop))
+        for subgraph, own in enumerate(owners)
+    ]
+
+
+def _signatures(tables: Tables) -> tuple[Signature, ...]:
+    def ports(field: int) -> list[dict[str, int]]:
+        maps, owners = tables.children(field)
+        pairs = list(zip(maps.strings(0), maps.scalars(1, "<u4"), strict=True))
+        return [dict(pairs[own]) for own in owners]
+
+    return tuple(map(Signature, tables.strings(2), tables.scalars(4, "<u4"), ports(0), ports(1)))

@@ -1,0 +1,107 @@
+"""The Report, which every view draws. Only `to_dict()` and the attributes that docs/ lists are public."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from explorer.model import Graph
+from explorer.predict.target import Target
+from explorer.predict.verdict import Cause, Outcome, Verdict
+
+if TYPE_CHECKING:
+    from explorer.logs import Log
+
+Severity: TypeAlias = Literal["fatal", "warning", "note"]
+
+
+@dataclass(frozen=True, slots=True)
+class Snippet:
+    label: str  # Where it goes, such as "Keras" or "Converter".
+    language: str
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
+class Rewrite:
+    """Something to change."""
+
+    id: str
+    title: str
+    explanation: str
+    changes: Literal["option", "model", "conversion", "release", "setup"]
+    snippets: tuple[Snippet, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One root cause."""
+
+    severity: Severity
+    cause: Cause
+    title: str
+    explanation: str
+    operators: tuple[str, ...] = ()
+    rewrites: tuple[Rewrite, ...] = ()
+    path: tuple[str, ...] = ()  # The operators from where the cause enters to the first one that it stops.
+    messages: tuple[str, ...] = ()  # What the real library prints about it.
+    lines: tuple[int, ...] = ()  # The log lines that show it, counted from 1.
+    basis: Literal["predicted", "log", "both"] = "predicted"
+    confirmed: bool = True
+    fixed_in: str | None = None
+    compute_share: float = 0.0  # Its operators' share of the model's multiply-accumulates.
+    crossing_bytes: int = 0  # Copied in and out of the delegate around its operators, in each inference.
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """How much runs where. Shares are of multiply-accumulates."""
+
+    operators: int
+    accelerated: int
+    accelerated_share: float
+    placements: Mapping[str | None, int]
+    fatal: int
+
+
+@dataclass(frozen=True, slots=True)
+class OtherRelease:
+    """A run of consecutive releases on which the verdict would be different."""
+
+    releases: tuple[str, ...]
+    outcome: Outcome
+    fallbacks: int
+    fatal: int
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """Whether a model loads, where each operator runs, why, and what to change."""
+
+    outcome: Outcome
+    headline: str  # The verdict in one sentence.
+    basis: Literal["predicted", "log"]  # Where the outcome comes from.
+    confirmed: bool
+    target: Target
+    target_sources: Mapping[str, str]  # "backends" and "armnn", each "argument", "log" or "default".
+    findings: tuple[Finding, ...]
+    graph: Graph | None = None
+    summary: Summary | None = None
+    verdicts: Mapping[str, Verdict] = field(default_factory=dict)  # By operator id; the log wins.
+    predicted: Mapping[str, Verdict] = field(default_factory=dict)  # From the model alone.
+    partitions: tuple[tuple[str, ...], ...] = ()
+    macs: Mapping[str, int] = field(default_factory=dict)  # Multiply-accumulates, by operator id.
+    roles: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # By operator id: inputs, then outputs.
+    other_releases: tuple[OtherRelease, ...] = ()
+    log: Log | None = None
+    operator_lines: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # The log lines about each operator.
+
+    def __repr__(self) -> str:
+        return f"<Report: {self.headline}>"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The same as `explorer check --format json`."""
+        from explorer.report.as_json import report_to_dict
+
+        return report_to_dict(self)

@@ -1,0 +1,17 @@
+"""Replays what the real delegate did with the generated graphs."""
+
+import pytest
+
+from tests.graphs.describe import describe_case
+from tests.graphs.judge import judge_case
+from tests.graphs.recordings import FOLDER
+from tests.lab.probe import read_recording
+
+ENTRIES = [entry for file in sorted(FOLDER.glob("*.json.gz")) for entry in read_recording(file)]
+
+
+@pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry["name"])
+def test_the_recorded_rules_fire_and_agree_with_the_real_delegate(entry):
+    judgement = judge_case(entry["case"], entry["truth"])
+    assert judgement.disagreements == [], describe_case(entry["case"])
+    assert judgement.rules == entry["rules"], describe_case(entry["case"])

@@ -19,7 +19,7 @@ void AddIdleCustomKernels(const tflite::Model* model, tflite::MutableOpResolver&
   static const TfLiteRegistration idle{};
   for (const tflite::OperatorCode* code : *model->operator_codes())
     if (code->custom_code() && !resolver.FindOp(code->custom_code()->c_str(), 1))
-      resolver.AddCustom(code->custom_code()->c_str(), &idle);
+      resolver.AddCustom(strdup(code->custom_code()->c_str()), &idle);  // The name must outlive the model.
 }
 
 bool RunPrepare(const tflite::Model* model) {

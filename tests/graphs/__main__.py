@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import argparse
+import itertools
 import re
+import secrets
 import sys
 from collections import Counter
 from random import Random
 
 from tests.graphs import families, recordings
-from tests.graphs.case import Case, Json
+from tests.graphs.case import Case, Json, digest
 from tests.graphs.describe import Finding, describe_case, describe_finding, group, shorten
 from tests.graphs.judge import judge_case
+from tests.graphs.shrink import shrink
 from tests.graphs.truth import Observed, observe, with_options
 from tests.lab.probe import TARGETS
+
+CAMPAIGN_BAR = 0.005
 
 
 def draw_case(name: str) -> Case:
@@ -30,7 +35,7 @@ def case_names(family: str, only: list[str] | None, seed: int, count: int) -> li
     return [f"{family}/{chosen[n % len(chosen)]}/{seed}/{n // len(chosen)}" for n in range(count)]
 
 
-def observe_named(names: list[str], args: argparse.Namespace) -> dict[str, Observed]:
+def observe_named(names: list[str], args: argparse.Namespace, *, quiet: bool = False) -> dict[str, Observed]:
     """Return the cases that TFLite can prepare, and print why it refused the others."""
     options = dict(option.split("=", 1) for option in args.option)
     cases = [with_options(draw_case(name), options) for name in names]
@@ -38,7 +43,7 @@ def observe_named(names: list[str], args: argparse.Namespace) -> dict[str, Obser
     valid = {name: result for name, result in observed.items() if not result.invalid}
     drawn, kept = (Counter(name.split("/")[1] for name in some) for some in (observed, valid))
     for generator, count in drawn.items():
-        if kept[generator] < count / 2:
+        if kept[generator] < count / 2 and not quiet:
             why = Counter(r.invalid for name, r in observed.items() if r.invalid and name.split("/")[1] == generator)
             reason = re.sub(r"\S+/", "", why.most_common(1)[0][0])
             print(f"{generator}: TFLite refuses {count - kept[generator]} of {count}, most often: {reason[:160]}")
@@ -58,11 +63,35 @@ def compare(observed: dict[str, Observed], args: argparse.Namespace) -> tuple[li
         if not judgement.disagreements:
             agreeing.append({"name": name, "case": result.case, "truth": result.truth, "rules": judgement.rules})
     groups = group(findings)
-    for similar in groups[: args.limit]:
-        print(describe_finding(similar[0], len(similar)))
+    examples = [similar[0] for similar in groups[: args.limit]]
+    examples[: args.shrink] = shrink(examples[: args.shrink])
+    for example, similar in zip(examples, groups, strict=False):
+        print(describe_finding(example, len(similar)))
     wrong = len(observed) - len(agreeing)
     print(f"{wrong} of {len(observed)} graphs disagree ({wrong / max(len(observed), 1):.2%}), in {len(groups)} kinds")
     return agreeing, wrong
+
+
+def campaign(args: argparse.Namespace) -> int:
+    """Compare on distinct graphs from every generator of every family, in turn."""
+    seed = secrets.randbelow(10**9) if args.seed is None else args.seed
+    print(f"seed {seed}", flush=True)
+    generators = [f"{family}/{name}" for family in families.names() for name in families.generators(family)]
+    names = (f"{generator}/{seed}/{number}" for number in itertools.count() for generator in generators)
+    distinct: dict[str, tuple[str, Observed]] = {}
+    while missing := args.count - len(distinct):
+        before = len(distinct)
+        for name, result in observe_named(list(itertools.islice(names, max(missing, 100))), args, quiet=True).items():
+            if len(distinct) < args.count:
+                distinct.setdefault(digest(result.case), (name, result))
+        if len(distinct) == before:
+            sys.exit(f"the generators give only {before} distinct graphs")
+    observed = dict(distinct.values())
+    agreeing, wrong = compare(observed, args)
+    drawn = Counter(name.split("/")[0] for name in observed)
+    right = Counter(entry["name"].split("/")[0] for entry in agreeing)
+    print(", ".join(f"{family} {count - right[family]}/{count}" for family, count in drawn.items()))
+    return int(wrong >= CAMPAIGN_BAR * len(observed))
 
 
 def show(observed: dict[str, Observed]) -> None:
@@ -80,6 +109,7 @@ def parser() -> argparse.ArgumentParser:
     lab.add_argument("--option", action="append", default=[], metavar="KEY=VALUE", help="a delegate option")
     lab.add_argument("--fresh", action="store_true", help="ignore the cache, and give each case its own process")
     lab.add_argument("--limit", type=int, default=25, help="how many kinds of disagreement to print")
+    lab.add_argument("--shrink", type=int, default=3, metavar="N", help="how many of those to shrink first")
     drawn = argparse.ArgumentParser(add_help=False, parents=[lab])
     drawn.add_argument("--family", required=True, choices=families.names())
     drawn.add_argument("--only", nargs="+", action="extend", metavar="GENERATOR")
@@ -92,11 +122,16 @@ def parser() -> argparse.ArgumentParser:
     commands.add_parser("truth", parents=[drawn], help="print what the real delegate does with each case")
     again = commands.add_parser("case", parents=[lab], help="print the truth about named cases, and compare them")
     again.add_argument("names", nargs="+", metavar="FAMILY/GENERATOR/SEED/NUMBER")
+    everything = commands.add_parser("campaign", parents=[lab], help="compare all families; exit 1 from 0.5%% wrong")
+    everything.add_argument("--seed", type=int, help="default: a fresh one")
+    everything.add_argument("--count", type=int, default=2000, help="distinct graphs that TFLite can prepare")
     return top
 
 
 def main() -> int:
     args = parser().parse_args()
+    if args.command == "campaign":
+        return campaign(args)
     names = args.names if args.command == "case" else case_names(args.family, args.only, args.seed, args.count)
     observed = observe_named(names, args)
     if args.command in ("truth", "case"):

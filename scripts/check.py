@@ -1,0 +1,48 @@
+"""Set up .venv-check from the lock file, then run lint, types, import contracts and tests. Arguments go to pytest."""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from environment import LOCK, ROOT, apt_install, ensure, is_root_on_debian, run
+
+CHECKS = [
+    ["ruff", "check"],
+    ["ruff", "format", "--check"],
+    ["mypy"],
+    ["mypy", "scripts"],
+    ["lint-imports"],
+    ["pytest", "-q", *sys.argv[1:]],
+]
+
+
+def ensure_chromium(programs: Path) -> None:
+    if shutil.which("chromium") or shutil.which("chromium-browser"):
+        return
+    # Ubuntu's package is only a pointer to a snap, which a container cannot run.
+    if is_root_on_debian() and platform.freedesktop_os_release()["ID"] == "debian":
+        apt_install("chromium")
+    else:
+        run(programs / "playwright", "install", "chromium", *(["--with-deps"] if is_root_on_debian() else []))
+
+
+def main() -> None:
+    programs = ensure(".venv-check", "--requirement", LOCK, "--editable", ".")
+    ensure_chromium(programs)
+    environment = os.environ | {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
+    failed = []
+    for program, *arguments in CHECKS:
+        name = " ".join([program, *arguments])
+        print(f"== {name}", flush=True)
+        if subprocess.run([str(programs / program), *arguments], cwd=ROOT, env=environment).returncode:
+            failed.append(name)
+    if failed:
+        sys.exit(f"Failed: {'; '.join(failed)}")
+    print("All checks passed.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Verdicts + evidence -> findings, and the Report as text or JSON."""

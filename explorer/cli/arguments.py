@@ -1,0 +1,42 @@
+"""Arguments that several commands share."""
+
+from __future__ import annotations
+
+import argparse
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from explorer.errors import ExplorerError
+
+if TYPE_CHECKING:
+    Commands: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
+else:
+    Commands = argparse._SubParsersAction
+
+
+def add_inputs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", nargs="?", metavar="MODEL", help="a .tflite file")
+    add_logs(parser)
+
+
+def add_logs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--log", action="append", default=[], metavar="FILE", help="a log, or - for standard input; repeatable"
+    )
+    parser.add_argument("--run", dest="run_number", type=int, metavar="N", help="which of several runs in the log")
+
+
+def add_target(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("target", "What is not given comes from the log, else the default.")
+    group.add_argument("--backends", metavar="LIST", help="in order of preference (default: GpuAcc,CpuAcc)")
+    group.add_argument("--armnn", metavar="RELEASE", help="such as 24.02 (default: 23.08)")
+    group.add_argument("--option", action="append", default=[], metavar="KEY=VALUE", help="a delegate option")
+    group.add_argument("--rules", metavar="DIR", help="rules to add or override, for a patched build")
+
+
+def target_keywords(args: argparse.Namespace) -> dict[str, Any]:
+    """The keyword arguments for `report_on`."""
+    for option in args.option:
+        if "=" not in option:
+            raise ExplorerError(f"--option takes KEY=VALUE, such as {option}=true.")
+    options = dict(option.split("=", 1) for option in args.option)
+    return {"backends": args.backends, "armnn": args.armnn, "options": options, "rules": args.rules}

@@ -1,0 +1,40 @@
+"""Graph -> Nodes, one for each distinct operator."""
+
+from __future__ import annotations
+
+from explorer.model import ABSENT, Graph, Operator, Subgraph
+from explorer.predict.node import Node, Operand, tensor_form
+from explorer.predict.rulebook import Rulebook
+
+
+def rule_type(operator: Operator, book: Rulebook) -> str:
+    """The name that the operator's rules are listed under."""
+    return operator.custom_name if operator.custom_name and operator.custom_name in book.specs else operator.type
+
+
+def node_of(subgraph: Subgraph, operator: Operator, book: Rulebook, switches: frozenset[str] = frozenset()) -> Node:
+    name, inputs = rule_type(operator, book), len(operator.inputs)
+    roles = book.spec(name).roles(inputs, len(operator.outputs))
+    operands = tuple(
+        Operand.of(subgraph.tensors[tensor], roles[slot], slot, slot >= inputs)
+        for slot, tensor in enumerate(operator.inputs + operator.outputs)
+        if tensor != ABSENT
+    )
+    return Node(name, operands, operator.options, inputs, operator.code, switches)
+
+
+def distinct_nodes(graph: Graph, book: Rulebook, switches: frozenset[str]) -> dict[str, Node]:
+    """A Node for each operator id. Operators that no rule can tell apart share one."""
+    form_numbers: dict[object, int] = {}
+    shared: dict[object, Node] = {}
+    nodes: dict[str, Node] = {}
+    for subgraph in graph.subgraphs:
+        forms = [form_numbers.setdefault(tensor_form(tensor), len(form_numbers)) for tensor in subgraph.tensors]
+        forms.append(-1)  # Where ABSENT points.
+        for operator in subgraph.operators:
+            operands = [forms[tensor] for tensor in operator.inputs + operator.outputs]
+            key = (operator.type, operator.custom_name, len(operator.inputs), *operands, *operator.options.values())
+            if key not in shared:
+                shared[key] = node_of(subgraph, operator, book, switches)
+            nodes[operator.id] = shared[key]
+    return nodes

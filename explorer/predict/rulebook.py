@@ -1,0 +1,246 @@
+"""Loads and checks rules/operators/*.yaml. docs/writing-rules.md describes the format."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, Literal, TypeAlias, get_args
+
+import explorer.predict.predicates  # noqa: F401 (registers them)
+from explorer.errors import ExplorerError, unknown_name
+from explorer.model.tflite_schema import enum_names
+from explorer.predict.conditions import LOWERINGS, Condition, parse_condition
+from explorer.predict.target import choices
+from explorer.predict.verdict import Cause, Stage
+from explorer.resources import Entry, data_dir, read_yaml
+
+Effect: TypeAlias = Literal["refuse", "throw", "reassign", "fail", "crash", "assert", "miscompute"]
+
+# The effects that each stage can have; the first is its default.
+_EFFECTS: dict[str, tuple[Effect, ...]] = {
+    "prepare": ("fail",),
+    "visit": ("refuse", "throw", "crash", "assert"),
+    "validate": ("refuse", "throw", "crash", "assert"),
+    "build": ("fail", "crash", "assert"),
+    "optimize": ("fail", "reassign", "crash", "assert"),
+    "load": ("fail", "crash", "assert"),
+    "run": ("miscompute",),
+}
+_STAGES_WITHOUT_BACKEND = ("prepare", "visit")
+_REQUIRED = {"id", "operators", "stage", "when", "message", "source", "cause"}
+_OPTIONAL = {"backends", "effect", "why", "since", "fixed_in", "confirmed", "rewrites"}
+_SPEC_KEYS = {"label", "inputs", "outputs", "constants", "activation", "lowering", "skip", "delegated"}
+
+
+@dataclass(frozen=True)
+class OperatorSpec:
+    """How the delegate reads one type of operator."""
+
+    type: str
+    label: str  # Its layer's name in the delegate's log lines.
+    inputs: tuple[str, ...]  # Roles. One that ends in * repeats, and must be the last.
+    outputs: tuple[str, ...]
+    constants: tuple[str, ...]  # The roles that backends are asked to hold, if constant, while building.
+    activation: str | None  # Whether a fused activation is asked about "before" or "after" the operator.
+    lowering: str | None
+    skip: tuple[str, ...]  # Rules for `all` operators that do not hold for this one.
+    delegated: bool  # False where the delegate has no visitor, and the entry only names the roles.
+
+    def roles(self, inputs: int, outputs: int) -> tuple[str, ...]:
+        return _spread(self.inputs, inputs, "input") + _spread(self.outputs, outputs, "output")
+
+
+def _spread(roles: tuple[str, ...], count: int, kind: str) -> tuple[str, ...]:
+    fixed = [role for role in roles if not role.endswith("*")]
+    extra = (roles[-1][:-1] if len(fixed) < len(roles) else f"{kind}_{n}" for n in range(len(fixed), count))
+    return (*fixed[:count], *extra)
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    id: str
+    operators: tuple[str, ...]  # ("all",) stands for every operator that the delegate has a visitor for.
+    backends: tuple[str, ...]  # Empty: whatever the backend.
+    stage: Stage
+    effect: Effect
+    when: Condition
+    message: str
+    why: str
+    source: str
+    cause: Cause
+    since: str | None
+    fixed_in: str | None
+    confirmed: bool
+    rewrites: tuple[str, ...]
+    entry: Entry
+
+    def holds_on(self, release: str) -> bool:
+        return (self.since or "") <= release < (self.fixed_in or "~")
+
+
+@dataclass(frozen=True, eq=False)
+class Rulebook:
+    specs: Mapping[str, OperatorSpec]
+    rules: Mapping[str, Rule]  # By id, in the order in which they run.
+
+    @cached_property
+    def _by_type(self) -> Mapping[str, list[Rule]]:
+        by_type: dict[str, list[Rule]] = {}
+        for rule in self.rules.values():
+            for name in self.operators_of(rule):
+                by_type.setdefault(name, []).append(rule)
+        return by_type
+
+    def operators_of(self, rule: Rule) -> tuple[str, ...]:
+        if rule.operators != ("all",):
+            return rule.operators
+        return tuple(spec.type for spec in self.specs.values() if spec.delegated and rule.id not in spec.skip)
+
+    def rules_for(self, operator_type: str) -> list[Rule]:
+        return self._by_type.get(operator_type, [])
+
+    def spec(self, operator_type: str) -> OperatorSpec:
+        plain = OperatorSpec(operator_type, operator_type, ("input*",), ("output*",), (), None, None, (), False)
+        return self.specs.get(operator_type, plain)
+
+
+def load_rulebook(extra: Path | None = None) -> Rulebook:
+    """Our rules, and then those in `extra`, where an id that we have replaces our rule in its place."""
+    if extra is None:
+        return _own_rulebook()
+    files = sorted([*extra.glob("*.yaml"), *extra.glob("*.yml")]) if extra.is_dir() else []
+    if not files:
+        raise ExplorerError(f"No rule files: {extra} is not a folder with .yaml files in it.")
+    return _extend(_own_rulebook(), files)
+
+
+@cache
+def _own_rulebook() -> Rulebook:
+    return _extend(Rulebook({}, {}), sorted((data_dir("rules") / "operators").glob("*.yaml")))
+
+
+def _extend(base: Rulebook, files: list[Path]) -> Rulebook:
+    specs, rules, added = dict(base.specs), dict(base.rules), dict[str, Rule]()
+    for document in map(read_yaml, files):
+        document.check_keys(set(), {"operators", "rules", "remove", "shared"})
+        for types, entry in _mapping(document, "operators").items():
+            specs |= {name: _spec(name, entry, document) for name in str(types).replace(",", " ").split()}
+        for rule_id in _names(document, "remove"):
+            if rules.pop(rule_id, None) is None:
+                raise document.error(str(unknown_name("rule", rule_id, rules)))
+        for entry in _flatten(document, "rules", {}):
+            rule = _rule(entry, base.rules.get(str(entry.get("id"))))
+            if added.setdefault(rule.id, rule) is not rule:
+                raise entry.error(f"the id {rule.id} is already used at {added[rule.id].entry.where}")
+    book = Rulebook(specs, rules | added)
+    for rule in added.values():
+        _check_names(rule, book)
+    return book
+
+
+def _flatten(group: Entry, key: str, inherited: Mapping[str, Any]) -> Iterator[Entry]:
+    """Each rule, with the keys of the groups around it."""
+    members = group.get(key, [])
+    if not isinstance(members, list) or not all(isinstance(member, Entry) for member in members):
+        raise group.error(f"{key} must be a list of mappings")
+    for member in members:
+        entry = Entry({**inherited, **member})
+        entry.where = member.where
+        if "checks" in entry:
+            yield from _flatten(entry, "checks", {name: value for name, value in entry.items() if name != "checks"})
+        else:
+            yield entry
+
+
+def _mapping(entry: Entry, key: str) -> Mapping[str, Any]:
+    value = entry.get(key, {})
+    if not isinstance(value, dict):
+        raise entry.error(f"{key} must be a mapping")
+    return value
+
+
+def _names(entry: Entry, key: str, default: tuple[str, ...] = ()) -> tuple[str, ...]:
+    value = entry.get(key, list(default))
+    names = value if isinstance(value, list) else [value]
+    if not all(isinstance(name, str) for name in names):
+        raise entry.error(f"{key} must be a name or a list of names")
+    return tuple(names)
+
+
+def _typed(entry: Entry, key: str, kind: type, default: object = None) -> Any:
+    if key in entry and not isinstance(entry[key], kind):
+        raise entry.error(f"{key} must be {'true or false' if kind is bool else 'text, in quotes'}")
+    return entry.get(key, default)
+
+
+def _choice(entry: Entry, key: str, known: tuple[str, ...], default: str | None = None) -> Any:
+    value = _typed(entry, key, str, default)
+    if value is not None and value not in known:
+        raise entry.error(str(unknown_name(key, value, known)))
+    return value
+
+
+def _spec(name: str, entry: object, document: Entry) -> OperatorSpec:
+    if not isinstance(entry, Entry):
+        raise document.error(f"the operator {name} must be described by a mapping")
+    entry.check_keys(set(), _SPEC_KEYS)
+    return OperatorSpec(
+        type=name,
+        label=_typed(entry, "label", str, name),
+        inputs=_names(entry, "inputs", ("input",)),
+        outputs=_names(entry, "outputs", ("output",)),
+        constants=_names(entry, "constants"),
+        activation=_choice(entry, "activation", ("before", "after")),
+        lowering=_choice(entry, "lowering", tuple(LOWERINGS)),
+        skip=_names(entry, "skip"),
+        delegated=_typed(entry, "delegated", bool, True),
+    )
+
+
+def _rule(entry: Entry, replaced: Rule | None) -> Rule:
+    if replaced:  # An override needs to give only the keys that it changes.
+        entry.update(replaced.entry | entry)
+    entry.check_keys(_REQUIRED, _OPTIONAL)
+    if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", _typed(entry, "id", str)):
+        raise entry.error("an id is lower-case words joined by hyphens")
+    stage, releases = _choice(entry, "stage", tuple(_EFFECTS)), tuple(choices().releases)
+    rule = Rule(
+        id=entry["id"],
+        operators=_names(entry, "operators"),
+        backends=_names(entry, "backends"),
+        stage=stage,
+        effect=_choice(entry, "effect", _EFFECTS[stage], _EFFECTS[stage][0]),
+        when=parse_condition(entry["when"], entry),
+        message=_typed(entry, "message", str),
+        why=_typed(entry, "why", str, "").strip(),
+        source=_typed(entry, "source", str),
+        cause=_choice(entry, "cause", get_args(Cause)),
+        since=_choice(entry, "since", releases),
+        fixed_in=_choice(entry, "fixed_in", releases),
+        confirmed=_typed(entry, "confirmed", bool, True),
+        rewrites=_names(entry, "rewrites"),
+        entry=entry,
+    )
+    if rule.backends and stage in _STAGES_WITHOUT_BACKEND:
+        raise entry.error(f"no backend is asked at the {stage} stage")
+    if rule.when.needs_site and (stage not in ("build", "optimize", "load", "run") or rule.effect == "reassign"):
+        raise entry.error("a condition on an operator's neighbours can only fail, after the validate stage")
+    return rule
+
+
+def _check_names(rule: Rule, book: Rulebook) -> None:
+    """Catch misspellings, which would otherwise make a rule that never fires."""
+    types = book.operators_of(rule)
+    specs = [book.spec(name) for name in types]
+    roles = {role.rstrip("*") for spec in specs for role in spec.inputs + spec.outputs} | {"inputs", "outputs"}
+    for kind, names, known in (
+        ("backend", rule.backends, choices().predicted_backends),
+        ("operator", [name for name in types if name not in book.specs], enum_names("BuiltinOperator").values()),
+        ("operand role", sorted(rule.when.roles), roles),
+    ):
+        for name in names:
+            if name not in known:
+                raise rule.entry.error(str(unknown_name(kind, name, known)))

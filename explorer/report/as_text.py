@@ -1,0 +1,76 @@
+"""Report -> text for a terminal."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator
+
+from explorer.report.releases import describe
+from explorer.report.types import Finding, Report, Rewrite
+from explorer.report.wording import count, listing, percent
+
+_WIDTH = 100
+_SOURCES = {"argument": "as given", "log": "from the log", "default": "by default"}
+
+
+def printable(text: str) -> str:
+    """Show control characters as escapes, so that a tensor's name or a log line cannot steer the terminal."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def wrapped(text: str, indent: str = "", hanging: str = "") -> str:
+    lines = textwrap.wrap(
+        printable(text), _WIDTH, initial_indent=indent, subsequent_indent=hanging or indent, break_on_hyphens=False
+    )
+    return "\n".join(lines)
+
+
+def report_to_text(report: Report) -> str:
+    lines = [wrapped(report.headline), ""]
+    lines += [wrapped(text, f"{label:<11}", " " * 11) for label, text in facts(report)]
+    for number, finding in enumerate(report.findings, 1):
+        lines += ["", *_finding(number, finding)]
+    return "\n".join(lines) + "\n"
+
+
+def facts(report: Report) -> Iterator[tuple[str, str]]:
+    """What the verdict is about and rests on, as (label, text)."""
+    backends, release = (_SOURCES[report.target_sources[key]] for key in ("backends", "armnn"))
+    if report.graph:
+        yield "Model", report.graph.name
+    yield (
+        "Target",
+        f"{report.target} ({backends if backends == release else f'backends {backends}, release {release}'})",
+    )
+    if report.basis == "log":
+        yield "Verdict", "from the log"
+    else:
+        yield "Verdict", "predicted" + ("" if report.confirmed else "; unconfirmed by the real delegate")
+    if summary := report.summary:
+        places = ", ".join(f"{number:,} {place or 'not known'}" for place, number in summary.placements.items())
+        once = "once it loads: " if report.outcome == "fails" else ""
+        split = f"; {count(len(report.partitions), 'partition')}" if report.partitions else ""
+        yield "Placement", f"{once}{places}; {percent(summary.accelerated_share)} of the compute accelerated{split}"
+        others = "; ".join(map(describe, report.other_releases))
+        yield "Releases", f"{others} (unconfirmed)" if others else "no difference is known on other releases"
+
+
+def _finding(number: int, finding: Finding) -> Iterator[str]:
+    tags = f"{finding.severity}, {finding.cause}{'' if finding.confirmed else ', unconfirmed'}"
+    yield wrapped(f"[{tags}] {finding.title}", f"{number}. ", "   ")
+    yield wrapped(finding.explanation, "   ")
+    if finding.operators:
+        yield wrapped(listing(finding.operators, 12), "   Operators: ", "     ")
+    if finding.lines:
+        yield wrapped(listing(map(str, finding.lines), 12), "   Log lines: ", "     ")
+    for message in finding.messages[:3]:
+        yield wrapped(message, "   > ", "     ")
+    for rewrite in finding.rewrites:
+        yield from rewrite_to_text(rewrite)
+
+
+def rewrite_to_text(rewrite: Rewrite) -> Iterator[str]:
+    yield wrapped(f"{rewrite.title}. {rewrite.explanation}", "   Change: ", "     ")
+    for snippet in rewrite.snippets:
+        yield f"       # {snippet.label}"
+        yield from (f"       {printable(line)}" for line in snippet.code.splitlines())

@@ -1,0 +1,101 @@
+"""Puts a Report together from a graph, a log, or both."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+
+from explorer.logs import Log, reconcile
+from explorer.model import Graph
+from explorer.predict.predictor import Predictor
+from explorer.predict.rulebook import Rulebook
+from explorer.predict.target import REFERENCE, TFLITE, Target, choices
+from explorer.predict.verdict import Prediction
+from explorer.report.cost import count_macs
+from explorer.report.findings import findings_of, first_blocker
+from explorer.report.from_log import log_findings, log_headline
+from explorer.report.notes import notes_on
+from explorer.report.releases import other_releases
+from explorer.report.types import Finding, Report, Summary
+from explorer.report.wording import count, percent
+
+
+def report_on_log(log: Log, target: Target, sources: Mapping[str, str]) -> Report:
+    findings = log_findings(log, None, ())
+    return Report(log.outcome, log_headline(log, findings), "log", True, target, sources, findings, log=log)
+
+
+def report_on_model(
+    graph: Graph, log: Log | None, target: Target, sources: Mapping[str, str], book: Rulebook
+) -> Report:
+    predictor = Predictor.of(graph, book, target.switches)
+    predicted = predictor.predict(target)
+    reconciled = reconcile(log, predicted, target) if log else None
+    final = reconciled.prediction if reconciled else predicted
+    macs = count_macs(final.graph)
+    summary = _summary(final, macs)
+    findings = findings_of(final, target, book, macs) + notes_on(final, target, macs)
+    if log:
+        findings = log_findings(log, reconciled, findings)
+    from_log = reconciled is not None and reconciled.outcome_from_log
+    roles = {
+        node: book.spec(node.type).roles(node.input_count, sum(operand.is_output for operand in node.operands))
+        for node in set(predictor.nodes.values())
+    }
+    return Report(
+        outcome=final.outcome,
+        headline=_headline(final, target, summary, findings),
+        basis="log" if from_log else "predicted",
+        confirmed=from_log or _is_confirmed(final, target),
+        target=target,
+        target_sources=sources,
+        findings=findings,
+        graph=final.graph,
+        summary=summary,
+        verdicts=final.verdicts,
+        predicted=predicted.verdicts,
+        partitions=() if final.outcome == "fails" else final.partitions,
+        macs=macs,
+        roles={operator_id: roles[node] for operator_id, node in predictor.nodes.items()},
+        other_releases=other_releases(predictor, target, predicted),
+        log=log,
+        operator_lines=reconciled.operator_lines if reconciled else {},
+    )
+
+
+def _summary(prediction: Prediction, macs: Mapping[str, int]) -> Summary:
+    verdicts = prediction.verdicts
+    accelerated = [key for key, verdict in verdicts.items() if verdict.placement not in (TFLITE, REFERENCE, None)]
+    total = sum(macs.values())
+    share = sum(macs.get(key, 0) for key in accelerated) / total if total else len(accelerated) / (len(verdicts) or 1)
+    placements = Counter(verdict.placement for verdict in verdicts.values())
+    return Summary(len(verdicts), len(accelerated), share, placements, sum(v.fatal for v in verdicts.values()))
+
+
+def _is_confirmed(prediction: Prediction, target: Target) -> bool:
+    verdicts = prediction.verdicts.values()
+    if prediction.outcome == "fails":  # One confirmed fault is enough.
+        return any(reason.fatal and reason.confirmed for verdict in verdicts for reason in verdict.reasons)
+    return target.armnn == choices().lab_release and all(verdict.confirmed for verdict in verdicts)
+
+
+def _headline(prediction: Prediction, target: Target, summary: Summary, findings: tuple[Finding, ...]) -> str:
+    backends = ",".join(target.backends)
+    if prediction.outcome == "fails":
+        blocker = first_blocker(prediction)
+        if blocker is None:
+            why = next(
+                (finding.title for finding in findings if finding.severity == "fatal"), "the log does not say why"
+            )
+            return f"Fails on {backends}: {why.rstrip('.')}."
+        others = f", as would {summary.fatal - 1:,} more" if summary.fatal > 1 else ""
+        return f"Fails to load on {backends}: {prediction.graph.operator(blocker).label} {blocker} stops it{others}."
+    if prediction.outcome == "unknown":
+        unknown = summary.placements.get(None, 0)
+        return f"Not predicted on {backends} with Arm NN {target.armnn}: no rules cover {count(unknown, 'operator')}."
+    if summary.accelerated == summary.operators:
+        return f"Loads on {backends}, with every operator accelerated."
+    return (
+        f"Loads on {backends}, with {summary.accelerated:,} of {count(summary.operators, 'operator')} accelerated "
+        f"({percent(summary.accelerated_share)} of the compute)."
+    )

@@ -1,0 +1,62 @@
+"""What an operator costs, in quantities that the model states: multiply-accumulates and bytes. Never time."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+
+from explorer.model import ABSENT, Graph, Operator, Subgraph, Tensor
+from explorer.predict.target import TFLITE
+from explorer.predict.verdict import Verdict
+
+_RECURRENT = {"LSTM", "RNN", "SVDF", "UNIDIRECTIONAL_SEQUENCE_LSTM", "UNIDIRECTIONAL_SEQUENCE_RNN"}
+_RECURRENT |= {"BIDIRECTIONAL_SEQUENCE_LSTM", "BIDIRECTIONAL_SEQUENCE_RNN"}
+_MULTIPLYING = {"CONV_2D", "CONV_3D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED", "BATCH_MATMUL", *_RECURRENT}
+_MULTIPLYING |= {"TRANSPOSE_CONV", "CONV_3D_TRANSPOSE"}
+
+
+def count_macs(graph: Graph) -> dict[str, int]:
+    """For the operators that multiply by weights or matrices. A loop's body counts once."""
+    macs = {}
+    for operator in graph.operators():
+        if operator.type in _MULTIPLYING:
+            tensors = graph.subgraphs[operator.subgraph].tensors
+            inputs = [tensors[index] for index in operator.inputs if index != ABSENT]
+            try:
+                macs[operator.id] = max(0, _macs(operator, inputs, tensors[operator.outputs[0]]))
+            except (IndexError, ZeroDivisionError):  # It lacks an operand or a dimension.
+                continue
+    return macs
+
+
+def _macs(operator: Operator, inputs: list[Tensor], output: Tensor) -> int:
+    weights = inputs[1]
+    if operator.type in _RECURRENT:
+        steps = math.prod(inputs[0].shape[:-1])
+        return steps * sum(tensor.elements for tensor in inputs[1:] if len(tensor.shape) == 2 and not tensor.variable)
+    if operator.type == "BATCH_MATMUL":
+        return output.elements * inputs[0].shape[-2 if operator.options.get("adj_x") else -1]
+    if operator.type in ("TRANSPOSE_CONV", "CONV_3D_TRANSPOSE"):
+        return inputs[2].elements * weights.elements // inputs[2].shape[-1]
+    return output.elements * weights.elements // output.shape[-1]
+
+
+def crossing_tensors(subgraph: Subgraph, operator: Operator, verdicts: Mapping[str, Verdict]) -> Iterable[Tensor]:
+    """The tensors that pass between an operator that falls back and the delegate."""
+
+    def delegated(other: Operator | None) -> bool:
+        return other is not None and verdicts[other.id].placement not in (TFLITE, None)
+
+    crossing = [index for index in operator.inputs if delegated(subgraph.producers.get(index))]
+    crossing += [index for index in operator.outputs if any(map(delegated, subgraph.consumers.get(index, ())))]
+    return (subgraph.tensors[index] for index in crossing)
+
+
+def crossing_bytes(graph: Graph, operators: Iterable[Operator], verdicts: Mapping[str, Verdict]) -> int:
+    sizes = {
+        (operator.subgraph, tensor.index): tensor.nbytes
+        for operator in operators
+        if verdicts[operator.id].placement == TFLITE
+        for tensor in crossing_tensors(graph.subgraphs[operator.subgraph], operator, verdicts)
+    }
+    return sum(sizes.values())

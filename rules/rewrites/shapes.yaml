@@ -1,0 +1,64 @@
+# Advice about shapes and dynamic tensors.
+
+rewrites:
+  fixed-input-shape:
+    title: Convert with fixed input shapes
+    changes: conversion
+    offered_for: [{roots: [free-dimension]}]
+    explanation: >
+      Keras leaves the batch free by default, so the converter computes shapes at run time. Give every dimension
+      a number, the batch too, and it folds that arithmetic away.
+    snippets:
+      - label: Converter
+        code: |
+          run = tf.function(lambda ids: model(ids))
+          fixed = run.get_concrete_function(tf.TensorSpec([1, 64], tf.int32))
+          converter = tf.lite.TFLiteConverter.from_concrete_functions([fixed], model)
+
+  mask-not-select:
+    title: Use a mask, or move this part into the application
+    changes: conversion
+    offered_for: [{roots: [data-dependent]}]
+    explanation: >
+      The size of this output depends on the data, so no input shape can fix it. Keep a tensor of fixed size and
+      mask the unwanted entries, or end the model before this operator and finish in your own code.
+    snippets:
+      - label: TensorFlow
+        code: |
+          # was: tf.gather_nd(scores, tf.where(scores > 0.5))
+          kept = scores * tf.cast(scores > 0.5, scores.dtype)
+
+  match-ranks:
+    title: Give both operands the same rank
+    changes: model
+    explanation: Reshape the operand of lower rank, a scalar threshold too, by adding dimensions of 1 in front.
+    snippets:
+      - label: TensorFlow
+        code: |
+          # was: image >= 0.5
+          mask = image >= tf.fill([1] * image.shape.rank, 0.5)
+      - label: PyTorch
+        code: |
+          mask = image >= torch.full([1] * image.dim(), 0.5)
+
+  keep-a-dimension:
+    title: Keep a dimension on scalar results
+    changes: model
+    explanation: A result of shape [1] is delegated where one of shape [] is not.
+    snippets:
+      - label: TensorFlow
+        code: |
+          total = tf.reshape(tf.reduce_sum(x, keepdims=True), [1])
+
+  at-most-four-dimensions:
+    title: Stay within four dimensions
+    changes: model
+    offered_for: [{roots: [high-rank]}]
+    explanation: >
+      Most of Compute Library's kernels stop at four dimensions. Drop axes of size 1, or merge neighbouring axes
+      that these operators leave alone.
+    snippets:
+      - label: TensorFlow
+        code: |
+          # was: tf.broadcast_to(kv[:, :, None], [1, heads, repeats, length, size])
+          repeated = tf.tile(tf.reshape(kv, [heads, 1, length, size]), [1, repeats, 1, 1])

@@ -1,0 +1,101 @@
+# Advice about element types and quantization. docs/writing-rules.md describes `offered_for`.
+
+rewrites:
+  narrow-int64:
+    title: Use INT32 in place of INT64
+    changes: model
+    offered_for: [{dtypes: [INT64]}]
+    explanation: >
+      Arm NN computes almost nothing in INT64. Token ids, positions and indices fit in INT32. PyTorch and ONNX use
+      INT64 by default, for constants too, so check the converted file and not only its inputs.
+    snippets:
+      - label: TensorFlow
+        code: |
+          ids = tf.keras.Input(shape=(64,), batch_size=1, dtype=tf.int32)
+          positions = tf.range(64, dtype=tf.int32)
+          best = tf.argmax(logits, axis=-1, output_type=tf.int32)
+      - label: PyTorch
+        code: |
+          sample_ids = torch.zeros(1, 64, dtype=torch.int32)
+          positions = torch.arange(64, dtype=torch.int32)
+
+  slice-without-strides:
+    title: Replace STRIDED_SLICE with SLICE and RESHAPE
+    changes: model
+    offered_for: [{operators: [STRIDED_SLICE], causes: [data-type, shape]}]
+    explanation: >
+      Python's slicing syntax converts to STRIDED_SLICE, which cannot load on integers or take five dimensions.
+      With strides of 1, SLICE does the same.
+    snippets:
+      - label: TensorFlow
+        code: |
+          # was: last = ids[:, 63]
+          last = tf.reshape(tf.slice(ids, [0, 63], [1, 1]), [1])
+
+  float-mask:
+    title: Keep the mask in floats
+    changes: model
+    offered_for: [{dtypes: [BOOL]}, {operators: [SELECT, SELECT_V2]}]
+    explanation: >
+      Arm NN can compare, but few of its layers take the BOOL result, and it has no SELECT. A mask of 0.0 and 1.0
+      stays on the backend. It needs finite values.
+    snippets:
+      - label: TensorFlow
+        code: |
+          # was: tf.where(a >= b, x, y)
+          mask = tf.floor(tf.clip_by_value(a - b, -1.0, 0.0)) + 1.0
+          result = mask * x + (1.0 - mask) * y
+
+  dequantize-weights:
+    title: Store the weights as FLOAT32
+    changes: model
+    offered_for: [{roots: [dynamic-range]}]
+    explanation: >
+      Arm NN has no kernels that mix float activations with 8-bit weights. Float weights make the file about four
+      times as large, and every such operator can be delegated.
+    snippets:
+      - label: Converter
+        code: |
+          converter.optimizations = []  # Optimize.DEFAULT without a dataset means dynamic-range
+
+  quantize-fully:
+    title: Quantize to full INT8
+    changes: conversion
+    offered_for: [{roots: [dynamic-range, 16x8]}]
+    explanation: >
+      With a representative dataset, the converter quantizes the activations too. That is the 8-bit scheme which
+      CpuAcc and GpuAcc accelerate.
+    snippets:
+      - label: Converter
+        code: |
+          converter.optimizations = [tf.lite.Optimize.DEFAULT]
+          converter.representative_dataset = lambda: ([sample] for sample in samples)
+          converter.target_spec.supported_ops = [tf.lite.OpsSet.TFLITE_BUILTINS_INT8]
+
+  float-islands:
+    title: Run these operators in float
+    changes: model
+    offered_for: [{roots: [16x8]}, {roots: [rule], causes: [quantization]}]
+    explanation: >
+      The backend refuses this quantization here, but takes FLOAT32. Put the operators between a DEQUANTIZE and a
+      QUANTIZE, or convert the whole model without quantization.
+    snippets:
+      - label: Converter
+        code: |
+          converter.optimizations = []
+          converter.representative_dataset = None
+          converter.target_spec.supported_ops = [tf.lite.OpsSet.TFLITE_BUILTINS]
+
+  fold-constants:
+    title: Store the weights as plain FLOAT32 constants
+    changes: model
+    offered_for: [{roots: [fp16-weights]}, {operators: [DENSIFY]}, {causes: [non-constant]}]
+    explanation: >
+      Weights that an operator computes, such as FLOAT16 ones behind a DEQUANTIZE, are not constants to Arm NN.
+      FLOAT16 weights gain no speed there in any case. For FP16 arithmetic, keep FLOAT32 in the file and turn on
+      reduce-fp32-to-fp16.
+    snippets:
+      - label: Converter
+        code: |
+          converter.optimizations = []
+          converter.target_spec.supported_types = []  # was: [tf.float16]

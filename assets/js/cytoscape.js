@@ -1,0 +1,93 @@
+// All that depends on Cytoscape's formats, and on dash-cytoscape's insides (whose version is pinned for that).
+
+import { byId, nextFrame } from "./dom.js";
+import { faceOf } from "./faces.js";
+import { verdictOf } from "./model.js";
+import { lookOf } from "./placement.js";
+
+const STRAIGHT_END = 14; // An edge leaves and enters a box vertically for this long.
+
+/** The instance that dash-cytoscape mounts, freed from the wrapper. */
+export async function takeCytoscape() {
+  while (!byId("cytoscape")?._cyreg?.cy) await nextFrame();
+  await nextFrame();
+  const cy = byId("cytoscape")._cyreg.cy;
+  // The wrapper copies all elements into Dash on each add, and sets a prop on each pan, tap and hover.
+  cy.off("add remove dragfree resize viewport tap mouseover mouseout select unselect minMaxZoomChange");
+  cy.autoungrabify(true).autounselectify(true).boxSelectionEnabled(false);
+  return cy;
+}
+
+export function stylesheet(theme) {
+  const rules = {
+    node: {
+      shape: "round-rectangle", width: "data(width)", height: "data(height)",
+      "background-color": theme("panel"), "background-image": "data(face)", "background-fit": "contain",
+      "border-width": 1.5, "border-color": "data(colour)", "overlay-opacity": 0,
+      "underlay-shape": "round-rectangle",
+    },
+    "node.from, node.to, node.unknown": { "border-style": "dashed" },
+    "node.implicated": { "underlay-color": theme("highlight"), "underlay-opacity": 0.3, "underlay-padding": 6 },
+    "node.selected": {
+      "underlay-color": theme("highlight"), "underlay-opacity": 1, "underlay-padding": 5,
+      "border-color": theme("panel"), "border-width": 2,
+    },
+    edge: {
+      width: 1.3, "line-color": theme("edge"), events: "no",
+      "curve-style": "unbundled-bezier", "edge-distances": "node-position",
+      "control-point-weights": "data(weights)", "control-point-distances": "data(distances)",
+      "source-endpoint": "0% 50%", "target-endpoint": "data(entry)",
+      "target-arrow-shape": "triangle", "target-arrow-color": theme("edge"), "arrow-scale": 0.75,
+      "source-label": "data(label)", "source-text-offset": 13,
+      "font-size": 9.5, "font-family": "monospace", color: theme("muted"), "min-zoomed-font-size": 7,
+      "text-background-color": theme("canvas"), "text-background-opacity": 1, "text-background-padding": 1,
+    },
+    "edge.selected": { width: 2, "line-color": theme("highlight"), "target-arrow-color": theme("highlight") },
+  };
+  return Object.entries(rules).map(([selector, style]) => ({ selector, style }));
+}
+
+export const nodeId = (box) => `box${box.index}`;
+export const edgeId = (edge) => `edge${edge.index}`;
+
+export function nodeElement(box, subgraph, state) {
+  const look = box.kind === "operator" && lookOf(verdictOf(state.result, subgraph.operators[box.ref]));
+  const { width, height, x, y, index } = box;
+  const colour = state.theme(look ? look.key : "edge");
+  return {
+    data: { id: nodeId(box), box: index, width, height, colour, face: faceOf(box, subgraph, state) },
+    position: { x, y },
+    classes: look ? look.key : box.kind,
+    pannable: true,
+  };
+}
+
+export function edgeElement(edge) {
+  const { source, target, bends } = edge;
+  const reach = target.width * 0.3;
+  const entry = Math.max(-reach, Math.min(reach, ((bends.at(-2) ?? source.x) - target.x) / 4));
+  const points = [
+    source.x, source.y + source.height / 2 + STRAIGHT_END,
+    ...bends,
+    target.x + entry, target.y - target.height / 2 - STRAIGHT_END - 4,
+  ];
+  // Cytoscape wants control points as a share of the line between the centres, and a distance from it.
+  const [dx, dy] = [target.x - source.x, target.y - source.y];
+  const length = Math.hypot(dx, dy);
+  const [weights, distances] = [[], []];
+  for (let i = 0; i < points.length; i += 2) {
+    const [x, y] = [points[i] - source.x, points[i + 1] - source.y];
+    weights.push((x * dx + y * dy) / length ** 2);
+    distances.push((y * dx - x * dy) / length);
+  }
+  // A tensor is labelled once, however many edges carry it; an input's own box shows its type.
+  const { readers, type } = edge.tensor;
+  const isFirst = !readers.length || (target.kind === "operator" && readers[0].index === target.ref);
+  return {
+    data: {
+      id: edgeId(edge), source: nodeId(source), target: nodeId(target), weights, distances,
+      entry: `${entry}px ${-target.height / 2}px`,
+      label: isFirst && source.kind === "operator" ? type : "",
+    },
+  };
+}

@@ -1,0 +1,44 @@
+// Building elements. Strings always become text nodes, so a user's text can never be markup.
+
+export const byId = (id) => document.getElementById(id);
+
+/** Lets callers write `condition && child` and nest lists. */
+const present = (children) => children.flat(Infinity).filter(Boolean);
+
+/** el("p.note", {title: "…"}, "text", child); the properties are optional. */
+export function el(tagAndClasses, ...children) {
+  const [tag, ...classes] = tagAndClasses.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes);
+  if (children[0]?.constructor === Object) Object.assign(element, children.shift());
+  element.append(...present(children));
+  return element;
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...present(children));
+}
+
+export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+export function byteSize(bytes) {
+  const power = Math.min(3, Math.floor(Math.log10(Math.max(bytes, 1)) / 3));
+  return `${Number((bytes / 1000 ** power).toPrecision(3))} ${["B", "kB", "MB", "GB"][power]}`;
+}
+
+/** Never rounds "nearly all" to all, or "a little" to none. */
+export function percent(share) {
+  if (share > 0 && share < 0.01) return "<1%";
+  return share > 0.99 && share < 1 ? ">99%" : `${Math.round(share * 100)}%`;
+}
+
+/** A canvas's context, cleared and sized to its box, in CSS pixels. */
+export function freshContext(canvas) {
+  canvas.width = canvas.clientWidth * devicePixelRatio;
+  canvas.height = canvas.clientHeight * devicePixelRatio;
+  const context = canvas.getContext("2d");
+  context.scale(devicePixelRatio, devicePixelRatio);
+  return context;
+}
+
+export const nextFrame = () => new Promise(requestAnimationFrame);

@@ -1,0 +1,65 @@
+// The banner: does it load, how we know, and how much runs where.
+
+import { byId, count, el, fill, percent } from "./dom.js";
+import { badge, tally } from "./placement.js";
+import { watch } from "./store.js";
+import { evidenceTag, prose, unconfirmedTag } from "./widgets.js";
+
+const OUTCOMES = { loads: ["✓", "Loads"], fails: ["✕", "Fails"], unknown: ["?", "Not known"] };
+const SOURCES = { log: " (from the log)", default: " (default)" };
+
+function targetLine({ target, target_sources: sources }) {
+  const backends = `${target.backends}${SOURCES[sources.backends] ?? ""}`;
+  const release = `Arm NN ${target.armnn}${SOURCES[sources.armnn] ?? ""}`;
+  return [`${backends} on ${release}`, ...target.switches].join(", ");
+}
+
+function otherRelease({ releases, outcome, fallbacks, fatal }) {
+  const span = releases.length > 1 ? `${releases[0]}–${releases.at(-1)}` : releases[0];
+  if (outcome === "unknown") return `${span} not known`;
+  if (outcome === "fails") return `${span} fails at ${count(fatal, "operator")}`;
+  return `${span} loads with ${count(fallbacks, "fallback")}`;
+}
+
+function shares(model, result) {
+  const { accelerated, accelerated_share: share } = result.summary;
+  const counts = tally(result, model.operators);
+  return el(
+    "div.shares",
+    el(
+      "p",
+      result.outcome === "fails" && "Once it loads: ",
+      el("b", `${accelerated.toLocaleString("en")} of ${count(model.operators.length, "operator")}`),
+      " accelerated, ",
+      el("b", percent(share)),
+      " of compute",
+    ),
+    el("div.bar", counts.map(([look, number]) => el(`span.${look.key}`, { style: `flex-grow:${number}` }))),
+    el("div.legend", counts.map(([look, number]) => badge(look, `${look.text} ${number.toLocaleString("en")}`))),
+  );
+}
+
+function draw({ model, result }) {
+  const [mark, word] = OUTCOMES[result.outcome];
+  const fromLog = result.basis === "log";
+  const others = result.other_releases.map(otherRelease).join("; ");
+  byId("verdict").className = result.outcome;
+  fill(
+    byId("verdict"),
+    el("div.outcome", el("i", mark), word),
+    el(
+      "div.sentence",
+      el("h1", prose(result.headline)),
+      el(
+        "p",
+        evidenceTag(fromLog, fromLog ? "from the log" : "predicted"),
+        !result.confirmed && unconfirmedTag(),
+        targetLine(result),
+      ),
+      others && el("p.others", `Other releases (predicted): ${others}.`),
+    ),
+    model && result.summary && shares(model, result),
+  );
+}
+
+export const mountVerdict = () => watch(["result"], draw);

@@ -1,0 +1,65 @@
+// Pieces that both the findings and the inspector show.
+
+import { el } from "./dom.js";
+import { lookOf } from "./placement.js";
+import { verdictOf } from "./model.js";
+import { goTo, goToLine, state } from "./store.js";
+
+const CHANGES = {
+  option: "Change an option",
+  model: "Change the model",
+  conversion: "Convert again",
+  release: "Change release",
+  setup: "Change the set-up",
+};
+const SHOWN_LINKS = 6;
+
+/** Our own texts mark code with backticks. */
+export const prose = (text) => text.split("`").map((part, index) => (index % 2 ? el("code", part) : part));
+
+export const unconfirmedTag = () =>
+  el("span.tag.unconfirmed", { title: "Not confirmed by running the real delegate on this target" }, "unconfirmed");
+
+export const evidenceTag = (fromLog, text) => el(fromLog ? "span.tag.from-log" : "span.tag", text);
+
+export function operatorLink(id) {
+  const operator = state.model.byId.get(id);
+  const look = lookOf(verdictOf(state.result, operator));
+  const properties = { title: look.text, onclick: () => goTo(id) };
+  return el(`button.link.${look.key}`, properties, el("i", look.mark), ` ${operator.label} `, el("small", id));
+}
+
+export const lineLink = (number) => el("button.link", { onclick: () => goToLine(number) }, `log line ${number}`);
+
+/** The first few links, and a button for more. */
+export function links(items, toLink, shown = SHOWN_LINKS) {
+  if (!items.length) return null;
+  const showMore = () => row.replaceWith(links(items, toLink, shown * 5));
+  const more = items.length > shown && el("button.link", { onclick: showMore }, `${items.length - shown} more…`);
+  const row = el("div.links", items.slice(0, shown).map((item) => toLink(item)), more);
+  return row;
+}
+
+async function copy(code, button) {
+  getSelection().selectAllChildren(code);
+  // A notebook's sandbox may deny the clipboard API. The older command works there.
+  const copied = await navigator.clipboard?.writeText(code.textContent).then(() => true, () => false);
+  button.textContent = copied || document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
+  setTimeout(() => (button.textContent = "Copy"), 1500);
+}
+
+function snippet({ label, code }) {
+  const text = el("pre", code.trimEnd());
+  const button = el("button.copy", { onclick: () => copy(text, button) }, "Copy");
+  return el("figure.snippet", el("figcaption", label, button), text);
+}
+
+export function rewriteCard(rewrite, open) {
+  return el(
+    "details.rewrite",
+    { open },
+    el("summary", el("b", prose(rewrite.title)), el("small", CHANGES[rewrite.changes])),
+    el("p", prose(rewrite.explanation)),
+    rewrite.snippets.map(snippet),
+  );
+}

@@ -1,0 +1,111 @@
+"""`explorer serve`: the explorer in a browser."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import getpass
+import os
+import shlex
+import shutil
+import signal
+import socket
+import sys
+import tempfile
+import threading
+from pathlib import Path
+
+from explorer.cli.arguments import Commands, add_inputs, add_target, target_keywords
+from explorer.errors import ExplorerError, unknown_name
+
+
+def add_parser(commands: Commands) -> None:
+    parser = commands.add_parser(
+        "serve",
+        help="explore a model and its log in the browser",
+        description="Explore a model and its log in the browser. With neither, the page offers samples and uploads.",
+    )
+    add_inputs(parser)
+    add_target(parser)
+    parser.add_argument("--sample", metavar="NAME", help="open one of the samples, with its log")
+    parser.add_argument("--port", type=int, metavar="N", help="default: 8050, or any free port if that is busy")
+    parser.add_argument("--no-browser", action="store_true", help="print the URL without opening it")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    import webbrowser
+
+    from explorer.predict.target import make_target
+    from explorer.view.server import HOST, bind, create_app
+    from explorer.view.session import Session
+
+    target = target_keywords(args)
+    # A misspelt name is refused even when there is nothing to judge yet.
+    make_target(target["backends"], target["armnn"], target["options"])
+    model, logs, sample_backends = _inputs(args)
+
+    _stop_cleanly_on_signals()
+    with contextlib.suppress(KeyboardInterrupt), tempfile.TemporaryDirectory(prefix="armnn-explorer-") as uploads:
+        session = Session(Path(uploads), target["options"], target["rules"])
+        logs = [_save_standard_input(Path(uploads)) if log == Path("-") else log for log in logs]
+        backends = target["backends"] or sample_backends
+        session.open_with(model, logs, run=args.run_number, backends=backends, armnn=target["armnn"])
+        server = bind(create_app(session), args.port)
+        url = f"http://{HOST}:{server.port}/"
+        print(url, flush=True)
+        if not _has_display():
+            print(
+                f"No display here. On your own machine, run this and open the URL:\n  {_tunnel(server.port)}",
+                file=sys.stderr,
+            )
+        elif not args.no_browser:
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        print("Press Ctrl+C to stop.", file=sys.stderr)
+        server.serve_forever()
+    return 0
+
+
+def _inputs(args: argparse.Namespace) -> tuple[Path | None, list[Path], str | None]:
+    from explorer.samples import samples
+
+    logs = [Path(log) for log in args.log or ()]
+    if args.sample is None:
+        return None if args.model is None else Path(args.model), logs, None
+    if args.model is not None:
+        raise ExplorerError("Give a model or --sample, not both.")
+    by_name = {sample.name: sample for sample in samples()}
+    if args.sample not in by_name:
+        raise unknown_name("sample", args.sample, by_name)
+    sample = by_name[args.sample]
+    return sample.model, logs or ([sample.log] if sample.log else []), ",".join(sample.backends)
+
+
+def _save_standard_input(folder: Path) -> Path:
+    """It can be read only once, and the page may ask for the log again."""
+    path = folder / "standard input"
+    with path.open("ab") as file:
+        shutil.copyfileobj(sys.stdin.buffer, file)
+    return path
+
+
+def _stop_cleanly_on_signals() -> None:
+    """Being killed, or losing the SSH connection, ends like Ctrl+C, so that uploads are deleted."""
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number is not None and signal.getsignal(number) != signal.SIG_IGN:  # nohup is respected.
+            signal.signal(number, signal.default_int_handler)
+
+
+def _has_display() -> bool:
+    if sys.platform in ("darwin", "win32"):
+        return "SSH_CONNECTION" not in os.environ
+    return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+def _tunnel(port: int) -> str:
+    connection = os.environ.get("SSH_CONNECTION", "").split()  # Client address and port, then the server's.
+    host, ssh_port = connection[2:] if len(connection) == 4 else (socket.gethostname(), "22")
+    with contextlib.suppress(KeyError, OSError):  # A container's user may have no name.
+        host = f"{getpass.getuser()}@{host}"
+    return shlex.join(["ssh", "-L", f"{port}:127.0.0.1:{port}", *(["-p", ssh_port] if ssh_port != "22" else []), host])

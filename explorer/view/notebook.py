@@ -1,0 +1,54 @@
+"""The explorer in a notebook cell. It opens no port, so it works on a remote kernel and in a saved notebook."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from explorer.analysis import read_inputs, report_on
+from explorer.errors import ExplorerError
+from explorer.report.types import Report
+from explorer.view.standalone import standalone_page
+
+
+@dataclass(frozen=True, repr=False)
+class Cell:
+    headline: str
+    page: str
+
+    def __repr__(self) -> str:
+        return self.headline
+
+    def _repr_html_(self) -> str:
+        # Without allow-same-origin the page cannot reach the notebook around it.
+        return (
+            '<iframe title="Arm NN Explorer" sandbox="allow-scripts" allow="clipboard-write" '
+            'style="box-sizing:border-box;width:100%;height:820px;border:1px solid #8884;border-radius:8px" '
+            f'srcdoc="{html.escape(self.page)}"></iframe>'
+        )
+
+
+def show(
+    model: Path | str | None = None,
+    *,
+    logs: Sequence[Path | str] = (),
+    backends: Sequence[str] | None = None,
+    armnn: str | None = None,
+    options: Mapping[str, object] | None = None,
+    rules: Path | str | None = None,
+    run: int | None = None,
+) -> None:
+    """Put the explorer in the current notebook cell. The arguments are those of `analyze`."""
+    try:
+        from IPython.display import display
+    except ImportError:
+        raise ExplorerError("show() needs a notebook. Elsewhere, use `explorer serve` or analyze().") from None
+    inputs = read_inputs(model, logs, run=run)
+
+    def judge(other_backends: str, other_armnn: str) -> Report:
+        return report_on(inputs, backends=other_backends, armnn=other_armnn, options=options, rules=rules)
+
+    report = report_on(inputs, backends=backends, armnn=armnn, options=options, rules=rules)
+    display(Cell(report.headline, standalone_page(report, judge)))  # type: ignore[no-untyped-call]

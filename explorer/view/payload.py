@@ -1,0 +1,174 @@
+"""Report -> the JSON that the viewer draws. It is internal: assets/js/model.js is its only reader.
+
+`model`, the same for every target (null without a model):
+
+    name, bytes
+    shared      values that repeat; a field marked * below is a position in this list
+    subgraphs   name, inputs, outputs, and rows of
+      tensors     [name, type and shape*, quantization*, kind*, values*]
+      operators   [label*, inputs, outputs, options*, roles*, subgraphs that it calls*]
+      boxes       layout.Box
+      edges       layout.Edge
+
+`result`, for one target: the Report's own fields under their own names, except that
+
+    verdicts    holds each distinct Verdict once
+    actual      per subgraph, each operator's position in `verdicts` (the log wins)
+    predicted   the same from the model alone
+    partitions  per subgraph, each operator's partition, counted from 1; 0 for none
+
+`log` (null without one): {total, lines: [[number, text, kind, meaning]]}; a long log keeps the lines that matter.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Hashable, Mapping
+from dataclasses import asdict
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from explorer.model import Graph, Quantization, Subgraph, Tensor
+from explorer.predict.target import choices
+from explorer.predict.verdict import Verdict
+from explorer.report.types import Report
+from explorer.view.layout import lay_out
+
+Json: TypeAlias = dict[str, Any]
+T = TypeVar("T", bound=Hashable)
+
+_BACKEND_LISTS = ("GpuAcc,CpuAcc", "GpuAcc", "CpuAcc", "CpuAcc,GpuAcc", "GpuAcc,CpuAcc,CpuRef", "CpuRef")
+_SHOWN_VALUES = 8
+_LOG_LINES, _LINE_LENGTH = 3000, 2000
+
+
+class Pool(Generic[T]):
+    """Numbers distinct values, so that each is sent once."""
+
+    def __init__(self) -> None:
+        self.positions: dict[T, int] = {}
+
+    def add(self, value: T) -> int:
+        return self.positions.setdefault(value, len(self.positions))
+
+
+def to_json(payload: object) -> str:
+    return json.dumps(payload, separators=(",", ":"))
+
+
+def target_choices() -> dict[str, list[str]]:
+    """What the page's two menus offer."""
+    return {"backends": list(_BACKEND_LISTS), "armnn": choices().predicted_releases}
+
+
+def model_payload(report: Report) -> Json | None:
+    if report.graph is None:
+        return None
+    shared: Pool[Hashable] = Pool()
+    subgraphs = [_subgraph(subgraph, report.roles, shared) for subgraph in report.graph.subgraphs]
+    return {
+        "name": report.graph.name,
+        "bytes": report.graph.file_bytes,
+        "subgraphs": subgraphs,
+        "shared": list(shared.positions),
+    }
+
+
+def _subgraph(subgraph: Subgraph, roles: Mapping[str, tuple[str, ...]], shared: Pool[Hashable]) -> Json:
+    layout, add = lay_out(subgraph), shared.add
+    return {
+        "name": subgraph.name,
+        "inputs": subgraph.inputs,
+        "outputs": subgraph.outputs,
+        "tensors": [
+            (t.name, add(t.type_and_shape), add(_quantization(t.quantization)), add(_kind(t)), add(_values(t)))
+            for t in subgraph.tensors
+        ],
+        "operators": [
+            (
+                add(operator.label),
+                operator.inputs,
+                operator.outputs,
+                add(tuple((name, _option(value)) for name, value in operator.options.items())),
+                add(roles.get(operator.id, ())),
+                add(operator.calls),
+            )
+            for operator in subgraph.operators
+        ],
+        "boxes": layout.boxes,
+        "edges": layout.edges,
+    }
+
+
+def _kind(tensor: Tensor) -> str:
+    if tensor.constant:
+        return "constant"
+    return "variable" if tensor.variable else ""
+
+
+def _option(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:g}"
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def _values(tensor: Tensor) -> str:
+    """Shapes, axes and scalars explain a verdict. Anything else may be weights, which stay out of the page."""
+    is_index = tensor.dtype in ("INT32", "INT64") and tensor.quantization is None
+    if tensor.elements > (_SHOWN_VALUES if is_index else 1):
+        return ""
+    return ", ".join(_option(value) for value in (tensor.values or ())[:_SHOWN_VALUES])
+
+
+def _quantization(quantization: Quantization | None) -> str:
+    if quantization is None or not quantization.scales:
+        return ""
+    scales, zero_points = quantization.scales, quantization.zero_points or (0,)
+    low, high = min(zero_points), max(zero_points)
+    zero = f"zero point {low}" if low == high else f"zero points {low} to {high}"
+    if not quantization.per_channel:
+        return f"scale {scales[0]:.6g}, {zero}"
+    return f"{len(scales)} scales on axis {quantization.axis} ({min(scales):.3g} to {max(scales):.3g}), {zero}"
+
+
+def result_payload(report: Report) -> Json:
+    verdicts: Pool[Verdict] = Pool()
+    actual = _by_operator(report.graph, {key: verdicts.add(verdict) for key, verdict in report.verdicts.items()})
+    predicted = _by_operator(report.graph, {key: verdicts.add(verdict) for key, verdict in report.predicted.items()})
+    partitions = {key: number for number, partition in enumerate(report.partitions, 1) for key in partition}
+    summary = report.summary
+    return {
+        "outcome": report.outcome,
+        "headline": report.headline,
+        "basis": report.basis,
+        "confirmed": report.confirmed,
+        "target": {
+            "backends": ",".join(report.target.backends),
+            "armnn": report.target.armnn,
+            "switches": sorted(report.target.switches),
+        },
+        "target_sources": dict(report.target_sources),
+        "summary": summary and {"accelerated": summary.accelerated, "accelerated_share": summary.accelerated_share},
+        "other_releases": [asdict(other) for other in report.other_releases],
+        "findings": [asdict(finding) for finding in report.findings],
+        "verdicts": [asdict(verdict) for verdict in verdicts.positions],
+        "actual": actual,
+        "predicted": predicted,
+        "partitions": _by_operator(report.graph, partitions, missing=0),
+        "operator_lines": dict(report.operator_lines),
+    }
+
+
+def _by_operator(graph: Graph | None, numbers: Mapping[str, int], missing: int = -1) -> list[list[int]]:
+    subgraphs = graph.subgraphs if graph else ()
+    return [[numbers.get(operator.id, missing) for operator in subgraph.operators] for subgraph in subgraphs]
+
+
+def log_payload(report: Report) -> Json | None:
+    if report.log is None:
+        return None
+    cited = {number for finding in report.findings for number in finding.lines[:20]}
+    kept = sorted(report.log.lines, key=lambda line: (line.number not in cited, not line.meaning))[:_LOG_LINES]
+    return {
+        "total": report.log.line_count,
+        "lines": sorted((line.number, line.text[:_LINE_LENGTH], line.kind, line.meaning) for line in kept),
+    }

@@ -1,0 +1,17 @@
+"""The page's one HTML skeleton, filled in by the server and by the stand-alone document."""
+
+from __future__ import annotations
+
+from string import Template
+
+from explorer.resources import data_dir
+
+
+def fill_shell(*, head: str, graph: str, scripts: str) -> str:
+    """All three are HTML of our own. `graph` is where Cytoscape mounts."""
+    shell = Template((data_dir("assets") / "page.html").read_text(encoding="utf-8"))
+    return shell.substitute(head=head, graph=graph, scripts=scripts)
+
+
+def stylesheet() -> str:
+    return "\n".join(path.read_text(encoding="utf-8") for path in sorted((data_dir("assets") / "css").glob("*.css")))

@@ -1,0 +1,71 @@
+"""Groups the support check's lines by the node that they are about, which they do not name."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from explorer.logs.names import CONSTANT
+from explorer.logs.types import Event
+
+
+@dataclass
+class Attempt:
+    """What was printed while the delegate considered one node."""
+
+    layer: str  # Empty where the check threw, or the delegate itself declined.
+    refusals: list[Event] = field(default_factory=list)  # One for each backend that said no, in order.
+    endings: list[Event] = field(default_factory=list)  # The lines that give the node up.
+    falls_back: bool | None = None  # None where a later backend may have taken it.
+
+    @property
+    def events(self) -> list[Event]:
+        return self.refusals + self.endings
+
+    @property
+    def lines(self) -> list[int]:
+        return [event.line for event in self.events]
+
+    @property
+    def node(self) -> int | None:
+        index = next((event.message.fields["node"] for event in self.endings if "node" in event.message.fields), "")
+        return node_index(index)
+
+
+def node_index(text: str) -> int | None:
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else None
+
+
+def group_attempts(events: Sequence[Event], backends: Sequence[str] | None) -> list[Attempt]:
+    """In the log's order. Constants are left out: they are checked later, while a partition is built."""
+    attempts: list[Attempt] = []
+    for event in events:
+        message = event.message
+        if message.role not in ("refusal", "rejected", "declined") or message.layer == CONSTANT:
+            continue
+        if not (attempts and _continues(attempts[-1], event, backends)):
+            attempts.append(Attempt(message.layer))
+        (attempts[-1].refusals if message.role == "refusal" else attempts[-1].endings).append(event)
+    # Python holds back the lines that give a node up. There, only the number of refusals tells.
+    endings_shown = any(event.message.role == "rejected" for event in events)
+    for attempt in attempts:
+        if attempt.endings or (backends and not endings_shown and len(attempt.refusals) >= len(backends)):
+            attempt.falls_back = True
+        elif backends or endings_shown:
+            attempt.falls_back = False
+    return attempts
+
+
+def _continues(attempt: Attempt, event: Event, backends: Sequence[str] | None) -> bool:
+    message = event.message
+    if message.role == "declined":  # Later releases print one exception on two streams.
+        last = attempt.events[-1].message
+        return last.signature is not message.signature and last.fields.get("reason", "") == message.fields.get("reason")
+    if attempt.endings or attempt.layer != message.layer:
+        return False
+    if message.role == "rejected":
+        return True
+    backend = message.fields.get("backend")
+    if backend and backend in (refusal.message.fields.get("backend") for refusal in attempt.refusals):
+        return False
+    return not backends or (len(attempt.refusals) < len(backends) and backend != backends[0])

@@ -1,0 +1,111 @@
+"""Judges one run: its outcome, and its faults in order of importance."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from explorer.logs import settings
+from explorer.logs.failures import fatal_faults, shows_loading, unfinished_stage
+from explorer.logs.fallbacks import fallback_faults
+from explorer.logs.faults import listing, make_fault
+from explorer.logs.runs import Transcript
+from explorer.logs.types import Event, Fault, Run, Severity
+from explorer.predict.target import release_of_banner
+from explorer.predict.verdict import Outcome
+
+_ORDER: tuple[Severity, ...] = ("fatal", "warning", "note")
+
+
+def diagnose(run: Transcript, number: int) -> Run:
+    version, backends = settings.version_of(run), settings.backends_of(run)
+    release = release_of_banner(version) if version else None
+    fatal = fatal_faults(run, backends)
+    outcome: Outcome = "fails" if fatal else "loads" if shows_loading(run) else "unknown"
+    told = {line for fault in fatal for line in fault.lines}
+    faults = [
+        *fatal,
+        *_lost_backends(run, backends),
+        *_by_signature([e for e in run.having("warning", "crash") if e.line not in told], "warning"),
+        *fallback_faults(run, backends, release),
+        *_moved_layers([event for event in run.having("layer-refusal") if event.line not in told]),
+        *_by_signature(run.having("note"), "note"),
+        *_gaps(run, outcome),
+        *_by_signature(run.having("noise"), "note"),
+    ]
+    if any(fault.id != "nothing-delegated" and fault.severity == "warning" for fault in faults):
+        faults.sort(key=lambda fault: fault.id == "nothing-delegated")  # It is the others' result.
+    return Run(
+        number=number,
+        first_line=run.first_line,
+        last_line=run.last_line,
+        outcome=outcome,
+        stage=fatal[0].stage or unfinished_stage(run) if fatal else None,
+        tool=settings.tool_of(run),
+        version=version,
+        release=release,
+        backends=backends,
+        options=settings.valid_options(settings.given_options(run)),
+        partitions=len({e.line for e in run.having("built") if e.message.signature.stage == "load"}),
+        faults=tuple(sorted(faults, key=lambda fault: _ORDER.index(fault.severity))),
+        events=tuple(run.events),
+        abridged=run.abridged,
+    )
+
+
+def _by_signature(events: list[Event], severity: Severity) -> list[Fault]:
+    groups: dict[str, list[Event]] = {}
+    for event in events:
+        groups.setdefault(event.message.signature.id, []).append(event)
+    return [
+        make_fault(same[0].message.signature, severity, same, {"layer": listing(e.message.layer for e in same)})
+        for same in groups.values()
+    ]
+
+
+def _lost_backends(run: Transcript, backends: Sequence[str] | None) -> list[Fault]:
+    """Arm NN looks for OpenCL whatever was asked for, so not finding it matters only to those who want the GPU."""
+    dropped, no_opencl = run.having("dropped"), run.having("gpu-missing")
+    lost = [event.message.fields.get("backend", "") for event in dropped]
+    faults = []
+    if no_opencl and ("GpuAcc" in lost or "GpuAcc" in settings.requested_backends(run)):
+        gpu = [event for event, name in zip(dropped, lost, strict=True) if name == "GpuAcc"]
+        faults.append(make_fault(no_opencl[0].message.signature, "warning", no_opencl + gpu))
+        dropped = [event for event in dropped if event not in gpu]
+    elif no_opencl:
+        faults.append(make_fault("opencl-not-needed", "note", no_opencl))
+    if dropped:
+        spaced = ", " in settings.given_options(run).get("backends", "") or "backend  " in dropped[0].message.text
+        fields = {"backend": listing(event.message.fields.get("backend", "") for event in dropped)}
+        fault = make_fault("space-in-backends" if spaced else dropped[0].message.signature, "warning", dropped, fields)
+        left = f" That leaves {listing(backends)}." if backends else ""
+        faults.append(replace(fault, explanation=fault.explanation + left))
+    return faults
+
+
+def _moved_layers(events: list[Event]) -> list[Fault]:
+    """The optimizer's refusals, where no line says that the layer was left without a backend."""
+    groups: dict[tuple[str, str], list[Event]] = {}
+    for event in events:
+        groups.setdefault((event.message.explained_by.id, event.message.fields.get("backend", "")), []).append(event)
+    faults = []
+    for (_, backend), same in groups.items():
+        layers = listing(event.message.layer for event in same)
+        title = f"{backend} passes {layers} on to the next backend: {{}}"
+        faults.append(
+            make_fault(same[0].message.reason or "refused-unexplained", "warning", same, {"layer": layers}, title)
+        )
+    return faults
+
+
+def _gaps(run: Transcript, outcome: Outcome) -> list[Fault]:
+    """What the log does not tell, and what we could not read."""
+    faults = []
+    if run.strange:
+        fault = make_fault("unread-errors", "note", [], {"reason": run.strange[0][1]})
+        faults.append(replace(fault, lines=tuple(line for line, _ in run.strange)))
+    if outcome == "unknown":
+        stage = unfinished_stage(run)
+        conclusion = "ends-in-a-partition" if stage else "no-outcome" if run.events else "nothing-recognised"
+        faults.append(make_fault(conclusion, "note", run.having("partition", "step")[-1:], {"name": stage or ""}))
+    return faults

@@ -1,0 +1,117 @@
+"""Whether a run loads, and if not, the root causes: the messages that say why, else what silence implies."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from explorer.logs.faults import listing, make_fault
+from explorer.logs.names import CONSTANT
+from explorer.logs.runs import Transcript
+from explorer.logs.types import Event, Fault
+from explorer.predict.verdict import Stage
+
+_STEPS: tuple[Stage, ...] = ("build", "optimize", "load")
+
+
+def unfinished_stage(run: Transcript) -> Stage | None:
+    """A partition logs the end of each step, so the first one missing is where it stopped."""
+    steps = run.having("partition", "step", "built")
+    if not steps or steps[-1].message.role == "built":
+        return None
+    done = steps[-1].message.signature.stage
+    return _STEPS[_STEPS.index(done) + 1] if done in _STEPS[:-1] else "build"
+
+
+def shows_loading(run: Transcript) -> bool:
+    return run.has("ran", "workload") or (run.has("built", "loaded") and not unfinished_stage(run))
+
+
+def fatal_faults(run: Transcript, backends: Sequence[str] | None) -> list[Fault]:
+    """Empty unless the run failed."""
+    symptoms = run.having("symptom")
+    if not shows_loading(run) or run.has("applying"):  # Otherwise the exception is the application's own affair.
+        symptoms += run.having("exception")
+    crashes = [] if run.has("ran") else run.having("crash")
+    aftermath = symptoms + crashes
+    faults = [*_constant(run, backends, bool(aftermath)), *_unplaced(run, symptoms), *_failures(run)]
+    faults.sort(key=lambda fault: fault.lines[0])
+    if faults:
+        lines = tuple(sorted({*faults[0].lines, *(event.line for event in aftermath)}))
+        return [replace(faults[0], lines=lines), *faults[1:]]
+    # An abort is how an uncaught exception ends, so the exception is the better lead.
+    if crashes and not any("reason" in event.message.fields for event in run.having("symptom")):
+        lead = max(
+            crashes, key=lambda event: event.message.signature.cause != "crash" or "reason" in event.message.fields
+        )
+        return [replace(make_fault(lead.message.signature, "fatal", [lead, *aftermath]), stage=unfinished_stage(run))]
+    return [_from_silence(run, symptoms, crashes)] if symptoms else []
+
+
+def _constant(run: Transcript, backends: Sequence[str] | None, went_wrong: bool) -> list[Fault]:
+    events = [event for event in run.having("refusal", "rejected") if event.message.layer == CONSTANT]
+    if not events:
+        return []
+    by_all = any(event.message.role == "rejected" for event in events) or len(backends or ()) == 1
+    stopped = unfinished_stage(run) == "build" if run.has("partition") else went_wrong and not run.has("failure")
+    if not (by_all or stopped) or (shows_loading(run) and not went_wrong):
+        return []  # A later backend took it.
+    wide = any(event.message.fields.get("dtype") == "INT64" for event in run.events)
+    fault = make_fault("constant-int64" if wide else "constant-type", "fatal", events)
+    return [replace(fault, stage="build")]
+
+
+def _unplaced(run: Transcript, symptoms: list[Event]) -> list[Fault]:
+    """Layers for which the optimizer found no backend."""
+    refusals, unplaced = run.having("layer-refusal"), run.having("unplaced")
+    if not unplaced and any(event.message.signature.stage == "optimize" for event in symptoms):
+        unplaced = refusals
+    elif not unplaced and symptoms and not run.has("failure") and not shows_loading(run):
+        unplaced = refusals  # PyArmNN raises the optimizer's warnings as the exception's text.
+    by_layer: dict[str, list[Event]] = {event.message.layer: [] for event in unplaced}
+    for event in run.having("layer-refusal", "unplaced"):
+        by_layer.get(event.message.layer, []).append(event)
+    return [_stopped_by(sorted(events, key=lambda event: not event.message.reason)) for events in by_layer.values()]
+
+
+def _failures(run: Transcript) -> list[Fault]:
+    """One for each cause: a message is usually printed, then quoted by the exception."""
+    groups: dict[tuple[str, str | None], list[Event]] = {}
+    for event in run.having("failure"):
+        message = event.message
+        unknown = message.fields.get("reason", "")[:40] if not message.reason else None
+        groups.setdefault((message.explained_by.id, unknown), []).append(event)
+    return [_stopped_by(events) for events in groups.values()]
+
+
+def _stopped_by(events: list[Event]) -> Fault:
+    message = events[0].message
+    layers = listing(event.message.layer for event in events)
+    fields = {"layer": layers} if layers else {}
+    if message.reason is None:
+        fault = make_fault(message.signature, "fatal", events, fields)
+    else:
+        subject = "" if "{layer}" in message.reason.title or not layers else f"{layers} stops the model: "
+        fault = make_fault(message.reason, "fatal", events, fields, subject + "{}")
+        context = make_fault(message.signature, "fatal", events, fields).explanation
+        fault = replace(fault, explanation=f"{fault.explanation} {context}".strip())
+    said = f' The log says "{message.fields["reason"]}".' if "reason" in message.fields else ""
+    return replace(fault, explanation=fault.explanation + said, layer=message.layer)
+
+
+def _from_silence(run: Transcript, symptoms: list[Event], crashes: list[Event]) -> Fault:
+    lead = max(symptoms, key=lambda e: ("reason" in e.message.fields, bool(e.message.signature.title)))
+    events, signature = [lead, *symptoms, *crashes], lead.message.signature
+    stage = unfinished_stage(run)
+    asked = run.has("refusal", "rejected", "declined", "unsupported", "partition", "step", "built")
+    applied = run.has("applying", "created") or signature.stage == "prepare"
+    if signature.title:
+        fault = make_fault(signature, "fatal", events)
+        return replace(fault, stage=fault.stage or stage)
+    if stage == "build" and lead.message.role == "exception":
+        return replace(make_fault("build-stopped", "fatal", events), stage=stage, certain=False)
+    if "reason" in lead.message.fields:
+        return replace(make_fault("unknown-error", "fatal", events), stage=signature.stage or stage)
+    if applied and not asked and not run.strange:
+        return replace(make_fault("refused-before-asking", "fatal", events), stage="prepare", certain=False)
+    return replace(make_fault("no-reason-given", "fatal", events), stage=stage)

@@ -1,0 +1,53 @@
+"""Words a Fault from the signature that explains it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from explorer.logs.attempts import node_index
+from explorer.logs.signatures import Signature, catalogue, fill
+from explorer.logs.types import Event, Fault, Severity
+
+_MOST_MESSAGES = 3
+_MOST_NAMES = 8
+
+
+def make_fault(
+    source: Signature | str,
+    severity: Severity,
+    events: Sequence[Event],
+    fields: Mapping[str, str] | None = None,
+    title: str = "{}",
+) -> Fault:
+    """`source` is a signature or a conclusion's id. Its title goes where `title` has {}. The first event leads."""
+    signature = catalogue().conclusions[source] if isinstance(source, str) else source
+    lead = events[0].message if events else None
+    values = {**(lead.fields if lead else {}), **(fields or {})}
+    node, subgraph = node_index(values.get("node", "")), node_index(values.get("subgraph", "0"))
+    quoted = [event.message.fields.get("reason") or event.message.text for event in events]
+    return Fault(
+        id=signature.id,
+        severity=severity,
+        cause=signature.cause,
+        title=capitalised(title.replace("{}", fill(signature.title, values), 1)),
+        explanation=capitalised(fill(signature.meaning, values)),
+        lines=tuple(sorted({event.line for event in events})),
+        rewrites=signature.rewrites,
+        messages=tuple(dict.fromkeys(quoted))[:_MOST_MESSAGES],
+        stage=lead.signature.stage if lead else None,
+        layer=values.get("layer", ""),
+        backend=values.get("backend"),
+        operator=None if node is None or subgraph is None else f"{subgraph}:{node}",
+    )
+
+
+def capitalised(text: str) -> str:
+    """Leaves a name such as libarmnn.so or c_void_p as it is."""
+    return text[0].upper() + text[1:] if text.partition(" ")[0].isalpha() else text
+
+
+def listing(names: Iterable[str]) -> str:
+    distinct = [name for name in dict.fromkeys(names) if name]
+    if len(distinct) > _MOST_NAMES:
+        distinct[_MOST_NAMES - 1 :] = [f"{len(distinct) - _MOST_NAMES + 1} more"]
+    return " and ".join(filter(None, [", ".join(distinct[:-1]), *distinct[-1:]]))

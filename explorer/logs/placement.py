@@ -1,0 +1,190 @@
+"""Overrules predicted placements with what the support check printed, and with what it did not."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from explorer.logs.alignment import align
+from explorer.logs.attempts import Attempt, group_attempts
+from explorer.logs.fallbacks import why_unsupported
+from explorer.logs.fit import Operands
+from explorer.logs.names import first_release
+from explorer.logs.signatures import catalogue, fill
+from explorer.logs.types import Event, Log
+from explorer.predict.target import TFLITE
+from explorer.predict.verdict import BackendStatus, Reason, Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """Lines that fit several operators equally well."""
+
+    lines: tuple[int, ...]
+    operators: tuple[str, ...]
+
+
+@dataclass
+class Evidence:
+    """The verdicts, as the log corrects them step by step."""
+
+    verdicts: dict[str, Verdict]
+    lines: dict[str, list[int]] = field(default_factory=dict)
+    doubts: list[Doubt] = field(default_factory=list)
+    strays: list[int] = field(default_factory=list)  # Lines that fit no operator.
+    foreign: bool = False  # So much does not fit that the log must be another model's.
+
+    def note(self, operator_id: str, lines: Sequence[int]) -> None:
+        self.lines.setdefault(operator_id, []).extend(lines)
+
+
+def place(log: Log, nodes: Sequence[Operands], predicted: Mapping[str, Verdict], backends: Sequence[str]) -> Evidence:
+    evidence = Evidence(dict(predicted))
+    summaries = {event.message.layer: event for event in log.events if event.message.role == "unsupported"}
+    attempts = group_attempts(_without_repeated_passes(log, nodes), backends)
+    # A model that fails does so in one subgraph, and the delegate never sees the later ones.
+    covered = {node.operator.id for node in nodes if log.outcome == "loads" or node.operator.subgraph == 0}
+    whole = _check_is_whole(log)
+    listed = summaries if summaries and whole else None
+    found = align(attempts, nodes, [predicted[node.operator.id] for node in nodes], listed)
+    if found is None:
+        return evidence
+    types = {node.operator.type for node in nodes}
+    absent = [event.line for name, event in summaries.items() if name not in types and name != "DELEGATE"]
+    strays = [attempt for attempt, positions in zip(attempts, found, strict=True) if not positions]
+    evidence.strays = sorted([*absent, *(line for attempt in strays for line in attempt.lines)])
+    evidence.foreign = bool(absent) or 2 * len(strays) > len(attempts)
+    if evidence.foreign:
+        return evidence
+    spoken_of = _place_attempts(
+        evidence, attempts, [[nodes[at].operator.id for at in fits] for fits in found], backends
+    )
+    explained = {n.operator.type for n in nodes if spoken_of.get(n.operator.id)}
+    silent: dict[str, list[Operands]] = {}
+    for node in nodes:
+        if node.operator.id not in spoken_of:
+            silent.setdefault(node.operator.type, []).append(node)
+        elif spoken_of[node.operator.id] and node.operator.type in summaries and node.operator.id in evidence.lines:
+            evidence.note(node.operator.id, [summaries[node.operator.type].line])
+    for name, same in silent.items():
+        settled = _place_listed(evidence, same, summaries[name], log, name in explained) if name in summaries else set()
+        if whole and not strays:
+            for operator_id in {node.operator.id for node in same} & covered - settled:
+                verdict = evidence.verdicts[operator_id]
+                if listed is not None or not _falls_back_silently(verdict, name):
+                    evidence.verdicts[operator_id] = _placed(verdict, backends, 0, ())
+    return evidence
+
+
+def _without_repeated_passes(log: Log, nodes: Sequence[Operands]) -> Sequence[Event]:
+    """An application that applies the delegate again gets the same lines again."""
+    passes: list[list[Event]] = [[]]
+    for event in log.events:
+        if event.message.role in ("refusal", "rejected", "declined"):
+            passes[-1].append(event)
+        elif event.message.role == "partition" and passes[-1]:
+            passes.append([])
+    wordings = {tuple(event.message.text for event in events) for events in passes if events}
+    repeated = len(wordings) == 1 and not any(node.operator.subgraph for node in nodes)
+    return [*passes[0], *(e for e in log.events if e.message.role == "unsupported")] if repeated else log.events
+
+
+def _check_is_whole(log: Log) -> bool:
+    """Silence means acceptance only in a log that has the start of the check's own stream, and what follows the check."""
+    roles = {event.message.role for event in log.events}
+    finished = roles & {"partition", "built", "loaded", "unsupported"} or log.stage in ("build", "optimize", "load")
+    return bool(roles & {"created", "added"} and finished) and not log.abridged
+
+
+def _place_attempts(
+    evidence: Evidence, attempts: Sequence[Attempt], fits: Sequence[list[str]], backends: Sequence[str]
+) -> dict[str, bool]:
+    """Returns the operators that some line is or may be about, and whether that line is a fallback."""
+    spoken_of: dict[str, bool] = {}
+    doubtful: dict[tuple[str, ...], list[int]] = {}
+    for attempt, ids in zip(attempts, fits, strict=True):
+        spoken_of.update(dict.fromkeys(ids, bool(attempt.falls_back)))
+        if len(ids) > 1:
+            doubtful.setdefault(tuple(ids), []).extend(attempt.lines)
+        elif ids:
+            verdict = evidence.verdicts[ids[0]]
+            refused = len(backends) if attempt.falls_back else len(attempt.refusals)
+            placed = _placed(verdict, backends, refused, _reasons(attempt, verdict, backends))
+            evidence.verdicts[ids[0]] = placed if attempt.node is None else replace(placed, evidence="observed")
+            evidence.note(ids[0], attempt.lines)
+    for candidates, lines in doubtful.items():
+        _doubt(evidence, lines, [operator_id for operator_id in candidates if operator_id not in evidence.lines])
+    return spoken_of
+
+
+def _doubt(evidence: Evidence, lines: Sequence[int], ids: Sequence[str]) -> None:
+    evidence.doubts.append(Doubt(tuple(lines), tuple(ids)))
+    for operator_id in ids:
+        if not evidence.verdicts[operator_id].reasons:
+            evidence.verdicts[operator_id] = Verdict(None, confirmed=False)
+
+
+def _falls_back_silently(verdict: Verdict, operator_type: str) -> bool:
+    """Whether it could fall back with no line, or only with lines that Python holds back."""
+    if verdict.placement is None:
+        return first_release(operator_type) is None or not verdict.fatal
+    return verdict.placement == TFLITE and any(r.backend is None and not r.fatal for r in verdict.reasons)
+
+
+def _place_listed(evidence: Evidence, same: list[Operands], summary: Event, log: Log, explained: bool) -> set[str]:
+    """Operators of a type that fell back, about which no other line speaks. Returns those that it settles."""
+    name, whole = summary.message.layer, _check_is_whole(log)
+    conclusion = catalogue().conclusions[why_unsupported(name, log.release)]
+    ids = [node.operator.id for node in same]
+    fallen = [i for i in ids if evidence.verdicts[i].placement == TFLITE]
+    if first_release(name) is None:
+        fallen = ids
+    elif whole:
+        fallen = [i for i in fallen if _falls_back_silently(evidence.verdicts[i], name)]
+    if not fallen and not explained:
+        # With no line about any of them, either this release lacks the operator or it dislikes some of them.
+        if len({node.likeness for node in same}) > 1 and conclusion.cause != "operator":
+            _doubt(evidence, [summary.line], ids)
+            return set(ids)
+        fallen = ids
+    meaning = fill(conclusion.meaning, {"layer": name, "version": first_release(name) or ""})
+    for operator_id in fallen:
+        verdict = evidence.verdicts[operator_id]
+        kept = tuple(reason for reason in verdict.reasons if not reason.fatal and verdict.placement == TFLITE)
+        if whole:
+            kept = tuple(reason for reason in kept if reason.backend is None)
+        reasons = kept or (Reason(None, "visit", summary.message.text, meaning, conclusion.cause),)
+        evidence.verdicts[operator_id] = _placed(verdict, [name for name, _ in verdict.backends], None, reasons)
+        evidence.note(operator_id, [summary.line])
+    return set(fallen)
+
+
+def _placed(verdict: Verdict, backends: Sequence[str], refused: int | None, reasons: tuple[Reason, ...]) -> Verdict:
+    """The verdict once the first `refused` backends (None: all) have said no. A fallback cannot be fatal."""
+    refused = len(backends) if refused is None else refused
+    placement = backends[refused] if refused < len(backends) else TFLITE
+    late = [r for r in verdict.reasons if r.fatal and r.stage in ("build", "optimize", "load", "run")]
+    late = late if placement != TFLITE and verdict.placement in (placement, None) else []
+    known: dict[str, BackendStatus] = dict.fromkeys(backends[:refused], "refuses")
+    known[placement] = "fails" if late else "accepts"
+    predicted = dict(verdict.backends)
+    answers = tuple((name, known.get(name) or predicted.get(name, "unknown")) for name in backends)
+    return Verdict(placement, bool(late), (*reasons, *late), answers, verdict.confirmed or not late, "inferred")
+
+
+def _reasons(attempt: Attempt, verdict: Verdict, backends: Sequence[str]) -> tuple[Reason, ...]:
+    """The log's own messages, with the predicted rule and operand where the prediction says the same."""
+    reasons = []
+    for position, (_, message) in enumerate(attempt.refusals or attempt.endings[:1]):
+        asked = backends[position] if attempt.refusals and position < len(backends) else None
+        backend, said = message.fields.get("backend", asked), message.fields.get("reason", "")
+        alike = [r for r in verdict.reasons if not r.fatal and (r.backend == backend or not asked)]
+        same = next((r for r in alike if (said in r.message if said else not r.message)), None)
+        source = message.reason or catalogue().conclusions["refused-unexplained" if said else "refused-silently"]
+        if agreed := same or next((r for r in alike if r.cause == source.cause), None):
+            reasons.append(replace(agreed, message=agreed.message if same else said, confirmed=True))
+        else:
+            meaning = fill(f"{source.title[0].upper()}{source.title[1:]}. {source.meaning}", message.fields)
+            stage = message.signature.stage or "validate"
+            reasons.append(Reason(backend, stage, said, meaning, source.cause, label=attempt.layer))
+    return tuple(reasons)

@@ -1,0 +1,39 @@
+"""Reads logs from end to end, in one pass."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import chain
+
+from explorer.errors import ExplorerError
+from explorer.logs.diagnosis import diagnose
+from explorer.logs.excerpt import Excerpt
+from explorer.logs.runs import split_runs
+from explorer.logs.scanner import scan
+from explorer.logs.sources import Source, source_lines, source_name
+from explorer.logs.types import Log, Run
+
+
+def read_logs(sources: Sequence[Source], *, run: int | None = None) -> Log:
+    """Read the sources as one text, so that they can be a run's two streams. `run` counts from 1."""
+    excerpt = Excerpt()
+    entries = excerpt.watch(scan(chain.from_iterable(map(source_lines, sources))))
+    runs = tuple(diagnose(transcript, number) for number, transcript in enumerate(split_runs(entries), 1))
+    if run is not None and not 1 <= run <= len(runs):
+        held = "one run" if len(runs) == 1 else f"runs 1 to {len(runs)}"
+        raise ExplorerError(f"There is no run {run}: the log holds {held}.")
+    chosen = max(runs, key=_interest) if run is None else runs[run - 1]
+    return Log(
+        **vars(chosen),
+        names=tuple(map(source_name, sources)),
+        runs=runs,
+        run_was_asked_for=run is not None,
+        lines=excerpt.annotated(runs),
+        line_count=excerpt.line_count,
+    )
+
+
+def _interest(run: Run) -> tuple[bool, bool, bool, int]:
+    """People send a log for its failure. Of several, take the one that says the most about its cause."""
+    explained = any(fault.severity == "fatal" and fault.certain and fault.cause != "unknown" for fault in run.faults)
+    return run.outcome == "fails", explained, run.outcome == "loads", len(run.events)

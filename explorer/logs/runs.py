@@ -1,0 +1,90 @@
+"""Cuts a stream of entries into runs. Streams interleave, so only a repeat or a person's words start a new one."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from explorer.errors import ExplorerError
+from explorer.logs.pasted import is_conversation, is_elision
+from explorer.logs.scanner import Entry
+from explorer.logs.signatures import Role
+from explorer.logs.types import Event
+
+MOST_RUNS = 2000
+MOST_EVENTS = 100_000  # Past this, a run keeps only the first of each kind of message.
+_MOST_KINDS = 500
+_MOST_STRANGE = 5
+
+_ENDINGS: set[Role] = {"failure", "symptom", "exception", "crash", "unplaced", "built", "loaded", "ran"}
+_CHECKS: set[Role] = {"refusal", "rejected", "declined", "unsupported", "layer-refusal", "partition", "step"}
+_ACTIVITY: set[Role] = _ENDINGS | _CHECKS | {"created", "warning", "workload"}
+
+
+@dataclass
+class Transcript:
+    """The recognised messages of one run, before any judgement."""
+
+    first_line: int = 1
+    last_line: int = 1
+    events: list[Event] = field(default_factory=list)
+    counts: Counter[Role] = field(default_factory=Counter)  # Of all its messages, kept or not.
+    strange: list[tuple[int, str]] = field(default_factory=list)  # Error lines that match no signature.
+    abridged: bool = False
+
+    def having(self, *roles: Role) -> list[Event]:
+        return [event for event in self.events if event.message.role in roles]
+
+    def has(self, *roles: Role) -> bool:
+        return any(self.counts[role] for role in roles)
+
+
+def split_runs(entries: Iterable[Entry]) -> Iterator[Transcript]:
+    run, runs, kept = Transcript(), 0, 0
+    kinds: set[object] = set()
+    for entry in entries:
+        if _starts_another(run, entry):
+            yield run
+            run, runs, kinds = Transcript(entry.number), runs + 1, set()
+            if runs > MOST_RUNS:
+                raise ExplorerError(
+                    f"The log holds over {MOST_RUNS:,} runs, the limit. Cut it down to those that matter."
+                )
+        run.last_line, message = entry.number, entry.message
+        if message is None:
+            run.abridged = run.abridged or is_elision(entry.text)
+            if entry.level == "error" and len(run.strange) < _MOST_STRANGE:
+                run.strange.append((entry.number, entry.text[:300]))
+        elif not entry.continues:
+            run.counts[message.role] += 1
+            repeatable = message.role in ("workload", "info", "ran")  # Printed again at each inference.
+            if message.role == "workload":
+                kind: object = message.fields.get("name")
+            else:
+                kind = (message.signature.id, message.explained_by.id, message.layer)
+            new = kind not in kinds
+            if (kept < MOST_EVENTS and (new or not repeatable)) or (new and _worth_keeping(message.role, kinds)):
+                run.events.append(Event(entry.number, message))
+                kinds.add(kind)
+                kept += 1
+            elif not repeatable:
+                run.abridged = True
+    if not runs or run.has(*_ACTIVITY, "dropped", "note", "gpu-missing"):
+        yield run
+
+
+def _worth_keeping(role: Role, kinds: set[object]) -> bool:
+    return len(kinds) < _MOST_KINDS or (role in _ENDINGS and len(kinds) < MOST_EVENTS + _MOST_KINDS)
+
+
+def _starts_another(run: Transcript, entry: Entry) -> bool:
+    if entry.message is None:
+        return not entry.level and is_conversation(entry.line) and run.has(*_ENDINGS)
+    role = entry.message.role
+    if entry.continues or role not in ("command", "heading", "start", "banner", "created"):
+        return False
+    if role in ("command", "heading"):
+        return run.has(*_ACTIVITY)
+    # An application may create several delegates before it applies one.
+    return run.has(role) and run.has(*_ENDINGS, *_CHECKS, "shutdown")

@@ -1,0 +1,83 @@
+"""Turns a stream of lines into a stream of entries: cleaned, unwrapped and recognised."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from explorer.logs.messages import LONGEST_MESSAGE, Message, explain, recognise
+from explorer.logs.pasted import split_messages, visible
+from explorer.logs.patterns import squeeze
+from explorer.logs.signatures import Signature
+
+_MOST_WRAPS = 5
+_REMEMBERED = 4096  # Logs repeat themselves. The cache lasts for one reading, so no user's text outlives it.
+# Nearly all of a profile is JSON that names no workload.
+_PLAIN_JSON = re.compile(r'(?:[\]{}],?|[\d.]{1,30},?|"[^"]{1,80}(?<!\d)": .{1,80}|"Wall clock.{1,60})$')
+_UNKNOWN_FATAL = Signature("unknown-fatal", "symptom", meaning="The program gave up here.")
+
+
+class Entry(NamedTuple):
+    """One message, or text that is none. A line can hold several."""
+
+    number: int
+    line: str
+    level: str
+    text: str
+    message: Message | None
+    continues: bool = False  # It is the wrapped rest of `message`, which an earlier entry began.
+
+
+def scan(lines: Iterable[str]) -> Iterator[Entry]:
+    entries = _entries(lines, lru_cache(_REMEMBERED)(recognise))
+    ahead: deque[Entry] = deque()
+    while True:
+        ahead.extend(islice(entries, _MOST_WRAPS + 1 - len(ahead)))
+        if not ahead:
+            return
+        entry = ahead.popleft()
+        message, wraps = _unwrap(entry, ahead)
+        if message is None and entry.level == "fatal":
+            text = entry.text[:LONGEST_MESSAGE]
+            message = explain(_UNKNOWN_FATAL, text, {"reason": text})
+        yield entry if message is entry.message else entry._replace(message=message)
+        for _ in range(wraps):
+            yield ahead.popleft()._replace(message=message, continues=True)
+
+
+def _entries(lines: Iterable[str], recognised: Callable[[str], Message | None]) -> Iterator[Entry]:
+    for number, raw in enumerate(lines, 1):
+        line = visible(raw)
+        messages = [] if _PLAIN_JSON.match(line.lstrip()) and "backends" not in line else split_messages(line)
+        for level, text in messages:
+            yield Entry(number, line, level, text, recognised(text[:LONGEST_MESSAGE]))
+        if not messages:
+            yield Entry(number, line, "", "", None)
+
+
+def _unwrap(first: Entry, ahead: Iterable[Entry]) -> tuple[Message | None, int]:
+    """Join as few of the following lines as make the most of the message recognisable."""
+    if not first.text or (first.message and first.message.role in ("info", "noise", "workload")):
+        return first.message, 0
+    texts = [first.text]
+    for entry in ahead:
+        # A wrapped tail can look like a message of its own, but not like a step of the run.
+        stands_alone = entry.message and not (texts[-1].endswith(":") and entry.message.role == "info")
+        if entry.level or not entry.text or stands_alone:
+            break
+        texts.append(entry.text)
+    if len(texts) == 1:
+        return first.message, 0
+    limit = len(squeeze(first.text))
+    best, wraps = first.message, 0
+    if best is None and recognise(" ".join(texts), limit) is None:
+        return None, 0
+    for count in range(1, len(texts)):
+        joined = recognise(" ".join(texts[: count + 1]), limit)
+        if joined and joined.weight > (best.weight if best else 0):
+            best, wraps = joined, count
+    return best, wraps

@@ -1,0 +1,133 @@
+"""Loads rules/logs/ and checks it. docs/logs.md describes the format."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, Literal, TypeAlias, get_args
+
+from explorer.logs.patterns import Pattern, parse_pattern
+from explorer.predict.verdict import Cause, Stage
+from explorer.resources import Entry, data_dir, read_yaml
+
+Role: TypeAlias = Literal[
+    # Setting up.
+    "command", "start", "banner", "settings", "heading", "added", "dropped", "created", "applying",
+    # The support check.
+    "refusal", "rejected", "declined", "unsupported",
+    # Building and running partitions.
+    "partition", "step", "built", "loaded", "ran", "workload", "layer-refusal", "unplaced", "shutdown",
+    # Faults.
+    "failure", "symptom", "exception", "crash", "warning", "gpu-missing",
+    # No bearing on the outcome.
+    "note", "noise", "info",
+]  # fmt: skip
+
+# The names that a hole can have, each with what a text says where the message does not give it.
+FIELDS = {
+    "layer": "an operator", "backend": "the backend", "dtype": "this type", "name": "(not named)", "node": "?",
+    "subgraph": "0", "reason": "", "types": "", "version": "", "backends": "", "options": "", "arguments": "",
+}  # fmt: skip
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_NEEDS_TITLE = {"failure", "crash", "warning", "gpu-missing", "dropped", "note", "noise"}
+_SECTIONS = {  # Required keys, then optional ones.
+    "signatures": ({"id", "role", "match"}, {"title", "meaning", "cause", "stage", "tool", "rewrites", "when"}),
+    "reasons": ({"id", "match", "cause", "title", "meaning"}, {"rewrites", "when"}),
+    "conclusions": ({"id", "cause", "title", "meaning"}, {"rewrites"}),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Signature:
+    """A kind of message, a reason given inside messages, or a conclusion drawn from several."""
+
+    id: str
+    role: Role = "info"
+    patterns: tuple[Pattern, ...] = ()
+    when: tuple[tuple[str, tuple[str, ...]], ...] = ()  # A field, and texts of which it must hold one.
+    cause: Cause = "unknown"
+    stage: Stage | None = None
+    tool: str | None = None
+    title: str = ""
+    meaning: str = ""
+    rewrites: tuple[str, ...] = ()
+
+    def applies(self, fields: Mapping[str, str]) -> bool:
+        return all(any(text in fields.get(name, "").lower() for text in texts) for name, texts in self.when)
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    signatures: tuple[Signature, ...]
+    reasons: tuple[Signature, ...]  # The first that matches wins.
+    conclusions: Mapping[str, Signature]
+
+    @cached_property
+    def ranked(self) -> list[tuple[str, Pattern, Signature]]:
+        """Every signature's patterns with their keys, the one that should win first."""
+        pairs = [(pattern, signature) for signature in self.signatures for pattern in signature.patterns]
+        # A message that only wraps or follows a fault yields to the fault that it quotes.
+        wrappers = {"exception": 2, "symptom": 1}
+        pairs.sort(key=lambda pair: (wrappers.get(pair[1].role, 0), -pair[0].weight, not pair[1].when))
+        return [(pattern.key, pattern, signature) for pattern, signature in pairs]
+
+
+def fill(template: str, fields: Mapping[str, str]) -> str:
+    return _PLACEHOLDER.sub(lambda hole: fields.get(hole[1]) or FIELDS[hole[1]], template)
+
+
+@cache
+def catalogue() -> Catalogue:
+    return load_catalogue(data_dir("rules") / "logs" / "signatures")
+
+
+def load_catalogue(folder: Path) -> Catalogue:
+    found: dict[str, dict[str, Signature]] = {section: {} for section in _SECTIONS}
+    for path in sorted(folder.glob("*.yaml")):
+        document = read_yaml(path)
+        document.check_keys(set(), set(_SECTIONS))
+        for section, entries in document.items():
+            if not isinstance(entries, list) or not all(isinstance(entry, Entry) for entry in entries):
+                raise document.error(f"{section} must be a list of mappings")
+            for entry in entries:
+                entry.check_keys(*_SECTIONS[section])
+                signature = _signature(entry)
+                if any(signature.id in known for known in found.values()):
+                    raise entry.error(f"the id {signature.id!r} is used twice")
+                found[section][signature.id] = signature
+    return Catalogue(tuple(found["signatures"].values()), tuple(found["reasons"].values()), found["conclusions"])
+
+
+def _signature(entry: Entry) -> Signature:
+    plain = {key: value for key, value in entry.items() if key not in ("match", "when", "rewrites")}
+    for key, value in plain.items():
+        if not isinstance(value, str):
+            raise entry.error(f"{key} must be text")
+    for key, kind in (("role", Role), ("cause", Cause), ("stage", Stage)):
+        if key in entry and entry[key] not in get_args(kind):
+            raise entry.error(f"unknown {key} {entry[key]!r}; known: {', '.join(get_args(kind))}")
+    if entry.get("role") in _NEEDS_TITLE and not ("title" in entry and "meaning" in entry):
+        raise entry.error(f"the role {entry['role']} needs a title and a meaning")
+    try:
+        patterns = tuple(map(parse_pattern, _texts(entry, entry.get("match", []))))
+    except ValueError as error:
+        raise entry.error(str(error)) from None
+    when = entry.get("when", {})
+    if not isinstance(when, dict):
+        raise entry.error("when must map fields to texts")
+    names = {name for pattern in patterns for name, _ in pattern.holes if name} | set(map(str, when))
+    names.update(_PLACEHOLDER.findall(entry.get("title", "") + entry.get("meaning", "")))
+    if unknown := names - FIELDS.keys():
+        raise entry.error(f"unknown field {min(unknown)!r}; known: {', '.join(FIELDS)}")
+    conditions = tuple((name, tuple(map(str.lower, _texts(entry, texts)))) for name, texts in when.items())
+    return Signature(**plain, patterns=patterns, when=conditions, rewrites=_texts(entry, entry.get("rewrites", [])))
+
+
+def _texts(entry: Entry, value: Any) -> tuple[str, ...]:
+    texts = value if isinstance(value, list) else [value]
+    if not all(isinstance(text, str) for text in texts):
+        raise entry.error(f"expected text or a list of texts, not {value!r}")
+    return tuple(texts)

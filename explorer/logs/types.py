@@ -1,0 +1,99 @@
+"""What a log says, as plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from explorer.logs.messages import Message
+from explorer.predict.verdict import Cause, Outcome, Stage
+
+LineKind: TypeAlias = Literal["fatal", "warning", "info", "noise", "prose"]
+Severity: TypeAlias = Literal["fatal", "warning", "note"]
+
+
+class Event(NamedTuple):
+    line: int  # Counted from 1, and on through later files.
+    message: Message
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    number: int
+    text: str
+    kind: LineKind  # "prose" is whatever was not recognised.
+    meaning: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """One root cause in one run."""
+
+    id: str  # Of the signature, reason or conclusion that explains it.
+    severity: Severity
+    cause: Cause
+    title: str
+    explanation: str
+    lines: tuple[int, ...]
+    rewrites: tuple[str, ...] = ()
+    messages: tuple[str, ...] = ()
+    stage: Stage | None = None
+    layer: str = ""  # As the log spells it.
+    backend: str | None = None
+    operator: str | None = None  # Its id, where the log gives its index.
+    certain: bool = True  # False for what is concluded from silence.
+
+
+@dataclass(frozen=True)
+class Run:
+    """One attempt to load a model."""
+
+    number: int
+    first_line: int
+    last_line: int
+    outcome: Outcome
+    stage: Stage | None  # Where it failed, if it did and the log shows where.
+    tool: str | None
+    version: str | None  # From the "ArmNN v..." banner.
+    release: str | None
+    backends: tuple[str, ...] | None  # Those in use, in order.
+    options: Mapping[str, str]  # Only those that the delegate has, with values that it takes.
+    partitions: int  # How many were built.
+    faults: tuple[Fault, ...]  # The most important first.
+    events: tuple[Event, ...]
+    abridged: bool  # Lines were left out, so the lack of one proves nothing.
+
+    def to_dict(self) -> dict[str, Any]:
+        keys = ("number", "first_line", "last_line", "outcome", "stage", "tool", "version", "release", "partitions")
+        return {key: getattr(self, key) for key in keys} | {
+            "backends": list(self.backends) if self.backends else None,
+            "options": dict(self.options),
+            "faults": [
+                {"id": f.id, "severity": f.severity, "cause": f.cause, "title": f.title, "lines": list(f.lines)}
+                for f in self.faults
+            ],
+        }
+
+
+@dataclass(frozen=True, repr=False)
+class Log(Run):
+    """The run that is reported on, with the text and the runs around it."""
+
+    names: tuple[str, ...]
+    runs: tuple[Run, ...]
+    run_was_asked_for: bool
+    lines: tuple[Line, ...]  # Of a huge log: its start, its end and the first of each kind of message.
+    line_count: int
+
+    def __repr__(self) -> str:
+        return f"<Log: run {self.number} of {len(self.runs)}, {self.outcome}>"
+
+    def to_dict(self) -> dict[str, Any]:
+        """Of the lines, only those that were recognised: the rest is the user's own text."""
+        return super().to_dict() | {
+            "names": list(self.names),
+            "runs": [run.to_dict() for run in self.runs],
+            "line_count": self.line_count,
+            "lines": [asdict(line) for line in self.lines if line.kind in ("fatal", "warning", "noise")],
+        }

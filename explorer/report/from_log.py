@@ -1,0 +1,139 @@
+"""Findings and the headline from a log, alone or beside the model's."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from explorer.logs import Fault, Log, Reconciled, Run
+from explorer.logs.faults import make_fault
+from explorer.report.advice import rewrite
+from explorer.report.types import Finding
+
+_SEVERITIES = ("fatal", "warning", "note")
+_OUTCOMES = {"loads": "loads", "fails": "fails", "unknown": "shows no outcome"}
+_MOST_RUNS_LISTED = 12
+_ASKS_FOR_THE_MODEL = "send-the-model"
+
+
+def log_findings(log: Log, reconciled: Reconciled | None, model_findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
+    """The final list, most important first."""
+    if reconciled is None:
+        findings = [*map(_finding, log.faults), *_from_other_runs(log)]
+    else:
+        findings = [
+            replace(finding, rewrites=tuple(r for r in finding.rewrites if r.id != _ASKS_FOR_THE_MODEL))
+            for finding in _beside_model(log, reconciled, model_findings)
+        ]
+    findings += _list_of_runs(log)
+    return tuple(sorted(findings, key=lambda finding: _SEVERITIES.index(finding.severity)))
+
+
+def log_headline(log: Log, findings: Sequence[Finding]) -> str:
+    """The verdict in one sentence, where there is no model."""
+    own = [f for f in findings if f.severity != "note" and all(log.first_line <= n <= log.last_line for n in f.lines)]
+    subject = f"Run {log.number} of {len(log.runs)}" if len(log.runs) > 1 else "The model"
+    main = _in_a_sentence(own[0].title) if own else ""
+    if log.outcome == "fails":
+        return f"{subject} fails to load: {main}." if main else f"{subject} fails to load."
+    if log.outcome == "loads":
+        return f"{subject} loads, but {main}." if main else f"{subject} loads, and the log shows no fault."
+    return f"The log does not show whether {subject.lower()} loads" + (f", but {main}." if main else ".")
+
+
+def _in_a_sentence(title: str) -> str:
+    """Titles that start with a name keep its capital."""
+    first = title.partition(" ")[0]
+    ordinary = ("A", "An", "The", "This", "It", "Its", "No", "None", "Some", "There", "At", "Another", "One")
+    return (first.lower() + title[len(first) :] if first in ordinary else title).replace(" stops the model: ", ": ")
+
+
+def _finding(fault: Fault) -> Finding:
+    return Finding(
+        severity=fault.severity,
+        cause=fault.cause,
+        title=fault.title,
+        explanation=fault.explanation,
+        rewrites=tuple(map(rewrite, fault.rewrites)),
+        messages=fault.messages,
+        lines=fault.lines,
+        basis="log",
+        confirmed=fault.certain,
+    )
+
+
+def _conclusion(conclusion: str, lines: Sequence[int] = (), **fields: str) -> Finding:
+    return replace(_finding(make_fault(conclusion, "note", [], fields)), lines=tuple(lines))
+
+
+def _beside_model(log: Log, reconciled: Reconciled, model_findings: tuple[Finding, ...]) -> list[Finding]:
+    if reconciled.set_aside:
+        aside = _conclusion(reconciled.set_aside, reconciled.strays, backends=",".join(log.backends or ()))
+        return [*model_findings, replace(aside, severity="warning" if reconciled.strays else "note")]
+    fatal_lines = {line for fault in log.faults if fault.severity == "fatal" for line in fault.lines}
+    findings = [_with_lines(finding, reconciled, fatal_lines) for finding in model_findings]
+    explained = {line for finding in findings for line in finding.lines}
+    open_faults = [f for f in log.faults if (f.severity == "note" and not f.layer) or explained.isdisjoint(f.lines)]
+    doubts = list(reconciled.doubts)
+    from_log = []
+    for fault in open_faults:
+        own = [doubt for doubt in doubts if not set(fault.lines).isdisjoint(doubt.lines)]
+        doubts = [doubt for doubt in doubts if doubt not in own]
+        from_log.append(_among(_finding(fault), [operator for doubt in own for operator in doubt.operators]))
+    if doubts:
+        lines = sorted({line for doubt in doubts for line in doubt.lines})
+        operators = tuple(dict.fromkeys(operator for doubt in doubts for operator in doubt.operators))
+        from_log.append(replace(_conclusion("several-fit", lines), operators=operators))
+    if reconciled.strays:
+        from_log.append(_conclusion("stray-lines", reconciled.strays))
+    # What really stopped the run comes before what would stop it next.
+    stoppers = [f for f in [*findings, *from_log] if f.severity == "fatal" and f.lines]
+    stoppers.sort(key=lambda finding: finding.cause == "unknown")
+    return [*stoppers, *(f for f in [*findings, *from_log] if f.severity != "fatal" or not f.lines)]
+
+
+def _with_lines(finding: Finding, reconciled: Reconciled, fatal_lines: set[int]) -> Finding:
+    """An operator can be in two findings, as one backend refuses it and the next fails on it."""
+    fatal = finding.severity == "fatal"
+    mentions = {line for operator in finding.operators for line in reconciled.operator_lines.get(operator, ())}
+    lines = tuple(sorted(mentions & fatal_lines if fatal else mentions - fatal_lines))
+    if not lines:
+        return finding
+    verdicts = [reconciled.prediction.verdicts[operator] for operator in finding.operators]
+    predicted = any(reason.rule and reason.fatal == fatal for verdict in verdicts for reason in verdict.reasons)
+    return replace(finding, lines=lines, basis="both" if predicted else "log", confirmed=True)
+
+
+def _among(finding: Finding, candidates: list[str]) -> Finding:
+    if not candidates:
+        return finding
+    operators = tuple(dict.fromkeys(candidates))
+    caveat = f" The log names no node, and {len(operators)} operators fit: it need not be all of them."
+    return replace(finding, operators=operators, explanation=finding.explanation + caveat)
+
+
+def _from_other_runs(log: Log) -> list[Finding]:
+    """A thread's other failures, each kind once."""
+    if log.run_was_asked_for:
+        return []
+    seen = {fault.id for fault in log.faults}
+    findings = []
+    for run in log.runs:
+        for fault in run.faults:
+            if fault.severity == "fatal" and fault.certain and fault.id not in seen:
+                seen.add(fault.id)
+                findings.append(replace(_finding(fault), title=f"Run {run.number}: {_in_a_sentence(fault.title)}"))
+    return findings
+
+
+def _list_of_runs(log: Log) -> list[Finding]:
+    if len(log.runs) == 1:
+        return []
+    listed = " ".join(map(_describe, log.runs[:_MOST_RUNS_LISTED]))
+    return [_conclusion("several-runs", name=str(len(log.runs)), node=str(log.number), reason=listed)]
+
+
+def _describe(run: Run) -> str:
+    backends = f", {','.join(run.backends)}" if run.backends else ""
+    cause = f": {_in_a_sentence(run.faults[0].title)}" if run.outcome == "fails" else ""
+    return f"Run {run.number} (lines {run.first_line} to {run.last_line}{backends}) {_OUTCOMES[run.outcome]}{cause}."

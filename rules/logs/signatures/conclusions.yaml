@@ -1,0 +1,129 @@
+# What follows from several lines together, or from a line that is missing. explorer/logs picks these by id.
+conclusions:
+  - id: constant-int64
+    cause: data-type
+    title: "a constant, most likely INT64, stops the model from loading"
+    meaning: >-
+      Constants are checked only while a partition is built, too late to fall back. The backends refuse INT64 and BOOL
+      constants (never INT32), and other lines show INT64 tensors in this model. The exception's text comes out empty or
+      garbled. INT64 constants are accepted from 24.11.
+    rewrites: [narrow-int64, newer-release]
+  - id: constant-type
+    cause: data-type
+    title: "an INT64 or BOOL constant stops the model from loading"
+    meaning: >-
+      Constants are checked only while a partition is built, too late to fall back. The backends refuse INT64 and BOOL
+      constants (never INT32). The exception's text comes out empty or garbled. INT64 constants are accepted from 24.11.
+    rewrites: [narrow-int64, send-the-model]
+  - id: refused-before-asking
+    cause: dynamic-shape
+    title: "the delegate is refused with no reason, most likely for a dynamic tensor"
+    meaning: >-
+      No node was refused and no partition begun, so TFLite seems to have turned the delegate down before asking it
+      anything. It does that, silently in most builds, when any tensor's size is known only at run time: a free batch or
+      sequence length, or an operator such as WHERE. An unsupported operator would only have fallen back. The log cannot
+      prove this; the model can.
+    rewrites: [static-shapes, send-the-model]
+  - id: build-stopped
+    cause: unknown
+    title: "a partition cannot be built, and the log does not say why"
+    meaning: "It was begun, but its nodes were never all parsed. The delegate garbles the exception's text at this stage."
+    rewrites: [send-the-model, full-log]
+  - id: unknown-error
+    cause: unknown
+    title: "it fails with an error that is not in our rules"
+    meaning: 'The log says "{reason}".'
+    rewrites: [full-log, send-the-model]
+  - id: no-reason-given
+    cause: unknown
+    title: "it fails, and the log does not say why"
+    meaning: "Refused nodes only fall back, so they are not the cause. Arm NN prints the real one only with logging on."
+    rewrites: [full-log, send-the-model]
+
+  - id: not-implemented
+    cause: operator
+    title: "the delegate does not implement {layer}"
+    meaning: "Every such node falls back to TFLite. The line says ERROR, but falling back is safe and only costs time."
+    rewrites: [send-the-model]
+  - id: implemented-later
+    cause: operator
+    title: "this delegate seems too old for {layer}"
+    meaning: "No backend was asked, so these nodes fall back to TFLite, which is safe. The delegate has {layer} by {version}."
+    rewrites: [newer-release]
+  - id: declined-silently
+    cause: parameter
+    title: "some {layer} nodes fall back to TFLite, for a reason that is not in the log"
+    meaning: "The delegate implements {layer}, so it objects to these nodes' operands or options. Falling back is safe."
+    rewrites: [send-the-model, full-log]
+  - id: declined-by-a-check
+    cause: parameter
+    title: "some {layer} nodes fall back to TFLite"
+    meaning: "The delegate implements {layer}. The reason is probably among the refusals that name no operator."
+    rewrites: [send-the-model]
+  - id: refused-silently
+    cause: operator
+    title: "the backend does not have this layer"
+    meaning: "CpuAcc and GpuAcc give no reason when they do not implement a layer, or that function of it, at all."
+    rewrites: [send-the-model]
+  - id: refused-unexplained
+    cause: unknown
+    title: "the reason is not in our rules"
+    meaning: 'The log says "{reason}".'
+    rewrites: [send-the-model]
+  - id: refused-off-the-page
+    cause: unknown
+    title: "the reason is not in the log"
+    meaning: "Each backend's reason is printed just before this line."
+    rewrites: [full-log]
+
+  - id: space-in-backends
+    cause: backend
+    title: "{backend} is dropped, probably for a space in the list of backends"
+    meaning: "The delegate splits the list at commas only, so a space becomes part of the next name."
+    rewrites: [correct-options]
+  - id: opencl-not-needed
+    cause: driver
+    title: "the missing OpenCL library matters only for GpuAcc"
+    meaning: "Arm NN looks for it whichever backends are asked for, and nothing in this log asks for GpuAcc."
+  - id: unread-errors
+    cause: unknown
+    title: "some error lines are not in our rules"
+    meaning: 'They may matter, so read them. The first says "{reason}".'
+  - id: ends-in-a-partition
+    cause: unknown
+    title: "the log ends while a partition is at the {name} stage"
+    meaning: "It was cut short here, or the process hung or was killed. Ask for the rest, and for the exit status."
+    rewrites: [full-log]
+  - id: no-outcome
+    cause: unknown
+    title: "the log does not show whether the model loads"
+    meaning: "It holds neither an error that stops a model nor a finished partition. Ask for the whole output, with logging on."
+    rewrites: [full-log, send-the-model]
+  - id: nothing-recognised
+    cause: unknown
+    title: "nothing in this text is a message that we know"
+    meaning: "It may not be from Arm NN or TFLite. Arm NN prints almost nothing until logging is on."
+    rewrites: [full-log]
+
+  # A log beside a model, or beside other runs.
+  - id: other-model
+    cause: setup
+    title: "this log seems to be from another model"
+    meaning: "It speaks of operators that this model does not have. It was set aside: the placements are predictions."
+  - id: other-backends
+    cause: backend
+    title: "the log is from a run on {backends}"
+    meaning: "That is not the list of backends judged here, so the log was set aside: the placements are predictions."
+  - id: stray-lines
+    cause: unknown
+    title: "some lines fit no operator of this model"
+    meaning: "The model may have changed since the log was made."
+  - id: several-fit
+    cause: unknown
+    title: "the log does not tell which of these operators it means"
+    meaning: "Its lines name a type but no node, and several fit equally well. A profile names the nodes that ran."
+    rewrites: [profile-log]
+  - id: several-runs
+    cause: unknown
+    title: "the log holds {name} runs, and the verdict is on run {node}"
+    meaning: "{reason}"

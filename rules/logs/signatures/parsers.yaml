@@ -1,0 +1,63 @@
+# ExecuteNetwork, and the TfLite and ONNX parsers. A parser has no fallback: whatever it refuses is fatal.
+signatures:
+  - {id: execute-network-command, role: command, tool: ExecuteNetwork, match: "ExecuteNetwork -{arguments}"}
+  - {id: execute-network-inputs, role: info, tool: ExecuteNetwork, match: ["No input files provided", "The input data was generated"]}
+  - {id: execute-network-not-applied, role: symptom, stage: prepare, tool: ExecuteNetwork,
+     match: "Could not register ArmNN TfLite {}Delegate to TfLiteInterpreter", meaning: "The delegate could not be applied to the model."}
+  - id: execute-network-input-type
+    role: failure
+    tool: ExecuteNetwork
+    match: "Unsupported input tensor data type"
+    cause: data-type
+    title: "ExecuteNetwork cannot fill an input of this type"
+    meaning: "It has no code for INT64 or BOOL inputs. This is the tool's limit: the model itself may load."
+    rewrites: [narrow-int64]
+  - id: parser-operator
+    role: failure
+    tool: TfLite parser
+    match: ["Operator not supported. subgraph:{subgraph:word} operator:{node:word} opcode_index:{} opcode:{} / {layer:word}",
+            "Failed to parse operator #{node:word} within subgraph #{subgraph:word} error: Operator not supported. {} / {layer:word}"]
+    cause: operator
+    title: "the TfLite parser does not have {layer}"
+    meaning: "The parser must understand every operator in the model. The delegate would leave {layer} to TFLite."
+    rewrites: [use-the-delegate, newer-release]
+  - id: parser-fails
+    role: failure
+    tool: TfLite parser
+    match: "Failed to parse operator #{node:word} within subgraph #{subgraph:word} error: {reason}"
+    title: "the TfLite parser cannot read operator {node}"
+    meaning: "The TfLite parser stops at operator {node}, and has no fallback."
+    rewrites: [use-the-delegate]
+  - id: parser-type
+    role: failure
+    tool: TfLite parser
+    match: "Unsupported data type {} = {dtype:word} for tensor: {name:word}"
+    cause: data-type
+    title: "the TfLite parser does not take {dtype} tensors"
+    meaning: "The tensor {name} is {dtype}, and the parser has no fallback."
+    rewrites: [narrow-int64, use-the-delegate]
+  - id: onnx-operator
+    role: failure
+    tool: ONNX parser
+    match: "Unsupported operation {layer:word} for node '{name}'"
+    cause: operator
+    title: "the ONNX parser does not have the operator {layer}"
+    meaning: "It knows about twenty operators, has no fallback and is marked for deprecation. It stops at the node {name}."
+    rewrites: [leave-onnx]
+  - id: onnx-type
+    role: failure
+    tool: ONNX parser
+    match: ["Datatype {dtype:word} is not valid for tensor '{name}' of node '{layer}'",
+            "'{dtype:word}' is not a currently supported datatype for tensor {name:word}"]
+    cause: data-type
+    title: "the ONNX parser does not take the {dtype} tensor that {layer} reads"
+    meaning: >-
+      The tensor {name} is {dtype}, where the parser needs FLOAT. The type is part of the model, so feeding it other
+      values cannot help. The parser has no fallback and is marked for deprecation.
+    rewrites: [leave-onnx]
+  - id: pyarmnn-no-parser
+    role: noise
+    match: "Your ArmNN library instance does not support {} parser functionality"
+    cause: setup
+    title: "PyArmNN's remark about a missing parser is harmless"
+    meaning: "It matters only if you use that parser."

@@ -1,0 +1,119 @@
+# Arm NN's runtime and optimizer, whoever calls them. Read from src/armnn and src/backends.
+signatures:
+  - {id: banner, role: banner, match: "ArmNN v{version:word}", when: {version: ["0", "1", "2", "3"]},
+     meaning: "Arm NN's library version, which is not its release number."}
+  - {id: shutdown, role: shutdown, match: "Shutdown time: {} ms", meaning: "Arm NN shuts down. It does so after a failure too."}
+  - {id: inference, role: ran, match: ["^Execution time: {} ms", "Inference time: {} ms"], meaning: "An inference has run."}
+  - {id: network-info, role: loaded, tool: ExecuteNetwork, match: "== Network Info ==", meaning: "The network has loaded."}
+  - {id: workload, role: workload, match: '"{name}Workload_Execute'}
+  - id: progress
+    role: info
+    match: ["Initialization time:", "Optimization time:", "Network parsing time:", "^OptimizerOptions:", "UnloadNetwork()",
+            "ConvertConstDequantisationLayersToConstLayersImpl", "^constantInfo datatype", "^ReduceFp32To", "^ModelOptions:",
+            "^Debug to file:", "^ShapeInferenceMethod:", "portEnabled:", "^ProfilingEnabled:", "^AllowExpandedDims:",
+            "Writing graph to dot file"]
+
+  - id: layer-refused
+    role: layer-refusal
+    stage: optimize
+    match:
+      - "Layer of type {layer:word} is not supported on requested backend {backend:word} for {types} (reason: {reason}), falling back to"
+      - "Layer of type {layer:word} is not supported on requested backend {backend:word} for {types} (reason: {reason}"
+      - "Layer of type {layer:word} is not supported on requested backend {backend:word}"
+    title: "{backend} refuses a {layer} layer, and no other backend takes it"
+    meaning: "{backend} refuses the {layer} layer in the optimizer. Nothing can fall back to TFLite from there: only another backend can take it."
+    rewrites: [add-backend]
+  - id: layer-unplaced
+    role: unplaced
+    stage: optimize
+    match: ["Layer of type {layer:word} is not supported on any preferred backend [{backends}]",
+            "Layer of type {layer:word} is not supported on any preferred backend"]
+    title: "no backend takes a {layer} layer"
+    meaning: "The optimizer has run out of backends for it. The reason is in the warnings just before this line."
+    rewrites: [add-backend, full-log]
+  - id: assignment-failed
+    role: symptom
+    stage: optimize
+    match: ["Failed to assign a backend to each layer", "Unable to optimize the network",
+            "Exception (Failed to assign a backend to each layer) caught from optimize"]
+    title: "the optimizer finds no backend for some layer"
+    meaning: 'This message names neither the layer nor the reason. They are in the "Layer of type" warnings, which need logging on.'
+    rewrites: [full-log, send-the-model]
+  - id: subgraph-not-optimized
+    role: warning
+    match: "Some sub-graph(s) failed to optimized on {backend:word} backend"
+    cause: backend
+    title: "{backend} gives back part of the network"
+    meaning: "It could not compile layers that it had accepted. They go to the other backends."
+  - id: scale-not-set
+    role: failure
+    stage: optimize
+    match: "of layer {layer:word} ({}:{node:word}) is of type Quantized {} but its scale parameter has not been set"
+    cause: quantization
+    title: "a {layer} layer has an 8-bit output with no scale"
+    meaning: "Arm NN takes every 8-bit tensor to be quantized, so a plain INT8 or UINT8 output stops the optimizer."
+    rewrites: [send-the-model]
+  - id: shape-mismatch
+    role: failure
+    stage: optimize
+    match: "{layer}: TensorShape set on OutputSlot[{}] does not match the inferred shape"
+    cause: shape
+    title: "{layer}: the output shape is not the one that Arm NN infers"
+    meaning: >-
+      Arm NN works out each layer's output shape again and insists on the model's. They differ where an operator keeps
+      or drops dimensions, or yields a scalar.
+    rewrites: [relax-shape-checks]
+  - id: workload-refused
+    role: failure
+    stage: load
+    match: "{layer}QueueDescriptor: {reason}"
+    title: "{layer} fails Arm NN's check at load"
+    meaning: >-
+      The backend had accepted the {layer} layer, but Arm NN's own check at load is stricter, and by then nothing can
+      fall back.
+    rewrites: [send-the-model]
+  - {id: workloads-failed, role: symptom, stage: load, match: "An error occurred when preparing the network workloads: {reason}",
+     meaning: "It happened while the network was loading, when nothing can fall back."}
+  - id: no-workload
+    role: failure
+    stage: load
+    match: "No workload created for layer (name: '{name}' type: {} (compute '{backend:word}')"
+    cause: operator
+    title: "{backend} has no kernel for the layer {name}"
+    meaning: "The backend accepted the layer, then could not make a workload for it."
+    rewrites: [add-backend, newer-release]
+  - {id: armnn-error, role: symptom, match: ["Armnn Error: {reason}", "Failed to create Arm NN Executor: {reason}"]}
+  - id: inference-failed
+    role: warning
+    stage: run
+    match: ["An error occurred attempting to execute a workload: {reason}", "IRuntime::EnqueueWorkload failed"]
+    title: "an inference fails"
+    meaning: "The network loaded, but a kernel failed when it ran. {reason}"
+    rewrites: [full-log]
+  - id: weights-not-connected
+    role: note
+    match: "GetConnectedConstantAsInputTensors() called on Layer with no connected Constants"
+    cause: non-constant
+    title: "a layer's weights are not constants"
+    meaning: "This is only a warning, and 23.08 no longer prints it. If the model fails, the cause is on another line."
+  - id: softmax-requantized
+    role: note
+    match: "Quantization parameters for Softmax layer"
+    cause: quantization
+    title: "Arm NN changes the quantization of a Softmax output"
+    meaning: "It always uses a scale of 1/256. This stops nothing, but read the output with that scale."
+
+  - id: backend-path
+    role: noise
+    match: ["The given backend path", "The specified path for dynamic backends"]
+    cause: setup
+    title: "the warning about a backend path is harmless"
+    meaning: >-
+      Arm NN looks for plug-in backends in a folder that was fixed when it was built. CpuAcc, GpuAcc and CpuRef are built
+      in, and libarmnn.so has plainly been found, so LD_LIBRARY_PATH is not the problem.
+  - id: deprecation
+    role: noise
+    match: ["The backend makes use of a deprecated interface", "DEPRECATED: The program option"]
+    cause: setup
+    title: "the deprecation warnings are harmless"
+    meaning: "They have no bearing on whether the model loads."

@@ -1,0 +1,111 @@
+# TFLite itself, its other delegates, its Python package and benchmark_model. Read from tensorflow/lite.
+signatures:
+  - id: dynamic-tensor
+    role: failure
+    stage: prepare
+    match: ["only supports static-sized tensors with a graph that has dynamic-sized tensors (tensor#{name:word} is",
+            "only supports static-sized tensors with a graph that has dynamic"]
+    cause: dynamic-shape
+    title: "a dynamic tensor makes TFLite refuse the whole delegate"
+    meaning: >-
+      The size of one tensor is known only when the model runs, so TFLite never offers the delegate any node, and nothing
+      falls back. Fixed input sizes are not always enough: the output of WHERE depends on the data, and so does a RESHAPE
+      or FILL whose shape is computed.
+    rewrites: [static-shapes, send-the-model]
+  - id: unresolved-custom-op
+    role: failure
+    stage: prepare
+    match: ["Encountered unresolved custom op: {layer:word}", "Didn't find custom op for name '{layer}'"]
+    cause: operator
+    title: "TFLite has no kernel for the custom operator {layer}"
+    meaning: "This is TFLite's own error: the model would not run without Arm NN either."
+    rewrites: [register-kernels]
+  - id: flex-missing
+    role: failure
+    stage: prepare
+    match: ["Select TensorFlow op(s), included in the given model", "Regular TensorFlow ops are not supported by this interpreter"]
+    cause: operator
+    title: "the model needs TensorFlow (Flex) operators, which this interpreter lacks"
+    meaning: "This is TFLite's own error: the model would not run without Arm NN either."
+    rewrites: [register-kernels]
+  - id: runtime-too-old
+    role: failure
+    match: ["Didn't find op for builtin opcode '{layer}'", "Op builtin_code out of range"]
+    cause: setup
+    title: "this TFLite runtime is too old for {layer} in the model"
+    meaning: "The model was converted with a newer TensorFlow than the runtime that opens it. Arm NN is not involved."
+    rewrites: [match-versions]
+  - id: model-unreadable
+    role: failure
+    match: ["Model provided has model identifier", "The model is not a valid Flatbuffer", "Could not open '{}'",
+            "Failed to mmap model", "Buffer doesn't conform to the expected Tensorflow Lite", "Cannot find the file ("]
+    cause: setup
+    title: "the model file cannot be read"
+    meaning: "It is missing, cut short or not a TFLite model. Check its path and size."
+  - id: invalid-quantization
+    role: failure
+    match: ["has invalid quantization parameters", "quantized_dimension must be in range"]
+    cause: quantization
+    title: "TFLite rejects a tensor's quantization parameters"
+    meaning: "The file does not open, with or without Arm NN. Convert the model again with a current converter."
+  - {id: node-not-prepared, role: symptom, match: "Node number {} ({layer}) failed to prepare",
+     title: "{layer} fails to prepare", meaning: "TFLite prints this after the kernel's own error, which is not in the log.",
+     rewrites: [full-log]}
+  - {id: node-not-invoked, role: warning, stage: run, match: "Node number {} ({layer}) failed to invoke",
+     title: "{layer} fails when the model runs", meaning: "The model loaded. The kernel's own error comes just before this line."}
+  - {id: nodes-replaced, role: info, match: "node(s) with delegate ({name}) node, yielding",
+     meaning: "TFLite hands nodes to {name}. Their partitions are still to be built."}
+  - {id: tflite-progress, role: info,
+     match: ["Initialized TensorFlow Lite runtime", "Created TensorFlow Lite", "nodes delegated out of", "^Loaded model",
+             "delegate created.$", "Restored original execution plan", "Ignoring failed application of the default"]}
+
+  # Other delegates. TFLite undoes one that fails, and the application can go on without it.
+  - id: other-delegate-fails
+    role: warning
+    match: ["Node number {} (TfLiteGpuDelegate{}) failed to prepare", "TfLiteGpuDelegate Init:", "TfLiteGpuDelegate Prepare:",
+            "Node number {} (TfLiteNnapiDelegate) failed to prepare", "NN API returned error"]
+    title: "TFLite's GPU or NNAPI delegate fails"
+    meaning: "This is not Arm NN. TFLite undoes that delegate, and the application may carry on without it."
+  - id: other-delegate-declines
+    role: warning
+    match: ["failed to delegate {layer:word} node #", "Following operations are not supported by GPU delegate",
+            "Next operations are not supported by GPU delegate", "Fallback unsupported op"]
+    cause: operator
+    title: "another delegate leaves {layer} to TFLite"
+    meaning: "This message is from the XNNPACK, GPU or VX delegate, not from Arm NN. Such nodes run on TFLite's own kernels."
+
+  # Python.
+  - {id: python-applies, role: applying, tool: Python, match: "ModifyGraphWithDelegate(",
+     meaning: "The exception was raised while the delegate was being applied to the model."}
+  - {id: python-traceback, role: info, tool: Python, match: ["Traceback (most recent call last)", '^File "{}", line']}
+  - {id: python-error, role: exception, tool: Python,
+     match: ["^RuntimeError$", "^RuntimeError: {reason}", "^An error occurred:$"],
+     meaning: "The exception that the application sees. Its text is often empty or garbled."}
+  - id: delegate-not-loaded
+    role: symptom
+    tool: Python
+    match: "Failed to load delegate from {name:word}"
+    cause: setup
+    title: "the delegate could not be created"
+    meaning: "The library was opened but returned no delegate. The usual causes are a bad option or no usable backend."
+    rewrites: [correct-options, enable-backend, full-log]
+  - id: python-exit
+    role: noise
+    tool: Python
+    match: ["object has no attribute 'c_void_p'", "Exception ignored in: <function Delegate.", "object has no attribute '_library'"]
+    cause: setup
+    title: "the error in Delegate.__del__ (c_void_p or _library) is noise"
+    meaning: "Python prints it while it cleans up the delegate, after everything else has happened. It is never the cause."
+
+  # benchmark_model.
+  - {id: benchmark-command, role: command, tool: benchmark_model, match: "benchmark_model --{arguments}"}
+  - {id: benchmark-starts, role: start, tool: benchmark_model, match: ["^STARTING!", ": STARTING!"]}
+  - {id: benchmark-not-applied, role: symptom, stage: prepare, tool: benchmark_model, match: "Failed to apply {name:word} delegate",
+     meaning: "The {name} delegate could not be applied to the model. This line never says why."}
+  - {id: benchmark-failed, role: symptom, tool: benchmark_model, match: ["Benchmarking failed", "Failed to allocate tensors"],
+     meaning: "The result of an earlier error."}
+  - {id: benchmark-applied, role: loaded, tool: benchmark_model, meaning: "The model has loaded.",
+     match: ["delegate, and the model graph will be", "Initialized session in"]}
+  - {id: benchmark-unused, role: loaded, tool: benchmark_model, match: "is explicitly applied, the model graph will not be executed",
+     meaning: "The model has loaded, but the delegate took none of its nodes."}
+  - {id: benchmark-timings, role: ran, tool: benchmark_model, match: "Inference timings in us:", meaning: "The model has run."}

@@ -5,7 +5,7 @@ import { faceOf } from "./faces.js";
 import { verdictOf } from "./model.js";
 import { lookOf } from "./placement.js";
 
-const STRAIGHT_END = 14; // An edge leaves and enters a box vertically for this long.
+const STRAIGHT_END = 20; // An edge leaves and enters a box vertically for this long.
 
 /** The instance that dash-cytoscape mounts, freed from the wrapper. */
 export async function takeCytoscape() {
@@ -27,7 +27,7 @@ export function stylesheet(theme) {
       "underlay-shape": "round-rectangle",
     },
     "node.from, node.to, node.unknown": { "border-style": "dashed" },
-    "node.implicated": { "underlay-color": theme("highlight"), "underlay-opacity": 0.3, "underlay-padding": 6 },
+    "node.implicated": { "underlay-color": theme("highlight"), "underlay-opacity": 0.16, "underlay-padding": 6 },
     "node.selected": {
       "underlay-color": theme("highlight"), "underlay-opacity": 1, "underlay-padding": 5,
       "border-color": theme("panel"), "border-width": 2,
@@ -38,10 +38,11 @@ export function stylesheet(theme) {
       "control-point-weights": "data(weights)", "control-point-distances": "data(distances)",
       "source-endpoint": "0% 50%", "target-endpoint": "data(entry)",
       "target-arrow-shape": "triangle", "target-arrow-color": theme("edge"), "arrow-scale": 0.75,
-      "source-label": "data(label)", "source-text-offset": 13,
+      "source-label": "data(label)", "source-text-offset": 15,
       "font-size": 9.5, "font-family": "monospace", color: theme("muted"), "min-zoomed-font-size": 7,
       "text-background-color": theme("canvas"), "text-background-opacity": 1, "text-background-padding": 1,
     },
+    "edge.labelled": { "z-index": 1 },
     "edge.selected": { width: 2, "line-color": theme("highlight"), "target-arrow-color": theme("highlight") },
   };
   return Object.entries(rules).map(([selector, style]) => ({ selector, style }));
@@ -69,7 +70,7 @@ export function edgeElement(edge) {
   const points = [
     source.x, source.y + source.height / 2 + STRAIGHT_END,
     ...bends,
-    target.x + entry, target.y - target.height / 2 - STRAIGHT_END - 4,
+    target.x + entry, target.y - target.height / 2 - STRAIGHT_END,
   ];
   // Cytoscape wants control points as a share of the line between the centres, and a distance from it.
   const [dx, dy] = [target.x - source.x, target.y - source.y];
@@ -83,11 +84,12 @@ export function edgeElement(edge) {
   // A tensor is labelled once, however many edges carry it; an input's own box shows its type.
   const { readers, type } = edge.tensor;
   const isFirst = !readers.length || (target.kind === "operator" && readers[0].index === target.ref);
+  const label = isFirst && source.kind === "operator" ? type : "";
   return {
     data: {
-      id: edgeId(edge), source: nodeId(source), target: nodeId(target), weights, distances,
+      id: edgeId(edge), source: nodeId(source), target: nodeId(target), weights, distances, label,
       entry: `${entry}px ${-target.height / 2}px`,
-      label: isFirst && source.kind === "operator" ? type : "",
     },
+    classes: label && "labelled",
   };
 }

@@ -62,10 +62,10 @@ function operatorFace({ width, height }, operator, { result, theme }) {
 }
 
 function endFace({ kind, width }, tensor, { theme }) {
-  const centred = { x: width / 2, room: width - 28, anchor: "middle" };
+  const centred = { x: width / 2, room: width - 14, anchor: "middle" };
   return [
-    text(`${kind}: ${tensor.name}`, { ...centred, y: 17, fill: theme("text"), font: `600 11px ${theme("sans")}` }),
-    text(tensor.type, { ...centred, y: 31, fill: theme("muted"), font: `10.5px ${theme("mono")}` }),
+    text(tensor.name, { ...centred, y: 17, fill: theme("text"), font: `600 11px ${theme("sans")}` }),
+    text(`${kind} ${tensor.type}`, { ...centred, y: 31, fill: theme("muted"), font: `10.5px ${theme("mono")}` }),
   ];
 }
 

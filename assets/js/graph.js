@@ -82,8 +82,15 @@ function reveal() {
   if (!box) return;
   cy.resize();
   const zoom = Math.max(cy.zoom(), READING_ZOOM);
-  // Near the top of the graph, show what follows and not empty space.
-  lookAt(box.x, Math.max(box.y, (cy.height() / 2 - 24) / zoom), zoom);
+  const [halfWidth, halfHeight] = [cy.width() / 2 / zoom, cy.height() / 2 / zoom];
+  // Show the box among its neighbours, not beside empty space.
+  const y = Math.max(box.y, halfHeight - 24);
+  const xs = currentSubgraph().boxes
+    .filter((other) => Math.abs(other.y - box.y) < halfHeight / 2 && Math.abs(other.x - box.x) < halfWidth * 1.2)
+    .map((other) => other.x);
+  const slack = Math.max(0, halfWidth - box.width / 2 - 16);
+  const middle = (Math.min(box.x, ...xs) + Math.max(box.x, ...xs)) / 2;
+  lookAt(Math.max(box.x - slack, Math.min(box.x + slack, middle)), y, zoom);
 }
 
 function fit() {

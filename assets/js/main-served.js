@@ -17,7 +17,8 @@ const TARGET = ["backends", "armnn"];
 
 function readAddress() {
   const address = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  return address.model || address.log ? address : { ...opening, ...address };
+  if (address.model || address.log) return address;
+  return { ...(address.op && shown ? shown : opening), ...address };
 }
 
 const fragment = (address) => `#${new URLSearchParams(address)}`.replaceAll("%3A", ":").replaceAll("%2C", ",");
@@ -87,6 +88,8 @@ await mountViewer({
   choices,
   has: () => true,
   choose: (change) => navigate({ ...shown, ...change, ...(state.selected && { op: state.selected }) }),
+  // Another run may have used other backends, so the target goes back to what the log says.
+  chooseRun: (run) => navigate({ ...pick(shown, FILES), run }),
   plotly: loadPlotly,
 });
 watch(["selected"], ({ selected }) => selected && history.replaceState(null, "", fragment({ ...shown, op: selected })));

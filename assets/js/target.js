@@ -1,11 +1,26 @@
-// The menus for backends and release.
+// The menus for backends and release, and for the run where a log holds several.
 
 import { byId, el, fill } from "./dom.js";
 import { watch } from "./store.js";
 
 const ABSENT = "Not in this saved view. Pass it as an argument, or use explorer serve.";
 
+function mountRuns(host) {
+  const menu = byId("run");
+  menu.disabled = !host.chooseRun;
+  menu.onchange = () => host.chooseRun(menu.value);
+  watch(["result"], ({ log }) => {
+    const outcomes = log?.runs ?? [];
+    const option = (outcome, index) =>
+      el("option", { value: index + 1 }, `Run ${index + 1} of ${outcomes.length}: ${outcome}`);
+    fill(menu, outcomes.map(option));
+    menu.value = log?.run;
+    byId("runs").hidden = outcomes.length < 2;
+  });
+}
+
 export function mountTarget(host) {
+  mountRuns(host);
   for (const key of ["backends", "armnn"]) {
     const menu = byId(key);
     menu.onchange = () => host.choose({ [key]: menu.value });

@@ -3,6 +3,7 @@
 //   choices          {backends, armnn}: what the menus offer
 //   has(target)      whether it can give that target's result
 //   choose(change)   the user changed part of the target; the host answers with showResult()
+//   chooseRun(n)     optional: the user chose another of the log's runs; the host answers with showView()
 //   plotly()         optional: resolves to the plotly.js library
 
 import { takeCytoscape } from "./cytoscape.js";

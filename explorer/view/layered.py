@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from bisect import bisect
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from graphlib import TopologicalSorter
+from itertools import accumulate, count, pairwise
+from math import inf
+from statistics import fmean, median
 from typing import TypeAlias
 
 _GAP = 26
-_SWEEPS = 4
-_LANE_WEIGHT = 6.0  # Lanes pull harder than boxes, which keeps long edges straight.
+_SWEEPS = 5
 
 # One place in a layer: its width (0 for a lane), and the places in the layer above that lead to it.
 Slot: TypeAlias = tuple[int, tuple[int, ...]]
@@ -60,57 +64,92 @@ def _place_layers(layers: list[Layer]) -> list[tuple[int, ...]]:
 
 @lru_cache(maxsize=512)
 def _place_segment(layers: tuple[Layer, ...]) -> tuple[tuple[int, ...], ...]:
-    ups = [[above for _, above in layer] for layer in layers]
-    downs: list[list[list[int]]] = [[[] for _ in layer] for layer in layers]
+    """After Brandes and Köpf: order each layer, join slots into straight columns, and push the columns together."""
+    if not layers:
+        return ()
+    orders = _orders(layers)
+    columns = _columns(layers, orders)
+    xs = _column_xs(layers, orders, columns)
+    centre = fmean(xs[column] for column in (*columns[0], *columns[-1]))  # So that segments line up.
+    return tuple(tuple(round(xs[column] - centre) for column in layer) for layer in columns)
+
+
+def _links(layers: tuple[Layer, ...], rank: int) -> list[tuple[int, int]]:
+    """(slot above, slot) for each edge that enters a layer."""
+    return [(parent, slot) for slot, (_, above) in enumerate(layers[rank]) for parent in above]
+
+
+def _centred(layer: Layer, order: list[int]) -> dict[int, float]:
+    """Each slot's x if the layer were packed tight around 0."""
+    ends = list(accumulate(layer[slot][0] + _GAP for slot in order))
+    return {slot: end - (layer[slot][0] + _GAP + ends[-1]) / 2 for slot, end in zip(order, ends, strict=True)}
+
+
+def _orders(layers: tuple[Layer, ...]) -> list[list[int]]:
+    """Each layer's slots from left to right. Sorting by the neighbours' mean position removes most crossings."""
+    orders = [list(range(len(layer))) for layer in layers]
+
+    def sort(rank: int, by_rank: int, links: list[tuple[int, int]]) -> None:
+        theirs, ours = _centred(layers[by_rank], orders[by_rank]), _centred(layers[rank], orders[rank])
+        neighbours: dict[int, list[float]] = defaultdict(list)
+        for other, slot in links:
+            neighbours[slot].append(theirs[other])
+        orders[rank].sort(key=lambda slot: fmean(neighbours[slot] or [ours[slot]]))
+
+    for sweep in range(_SWEEPS):
+        if sweep % 2 == 0:
+            for rank in range(1, len(layers)):
+                sort(rank, rank - 1, _links(layers, rank))
+        else:
+            for rank in range(len(layers) - 1, 0, -1):
+                sort(rank - 1, rank, [(slot, parent) for parent, slot in _links(layers, rank)])
+    return orders
+
+
+def _columns(layers: tuple[Layer, ...], orders: list[list[int]]) -> list[list[int]]:
+    """Each slot's column. Lanes are joined first, then boxes; two joins never cross or share a slot."""
+    new_column = count()
+    columns = [[next(new_column) for _ in layers[0]]]
     for rank in range(1, len(layers)):
-        for slot, above in enumerate(ups[rank]):
-            for parent in above:
-                downs[rank - 1][parent].append(slot)
-
-    xs = [_spread(layer, [0.0] * len(layer), [1.0] * len(layer), list(range(len(layer)))) for layer in layers]
-
-    def settle(rank: int, *, look_up: bool, look_down: bool, reorder: bool) -> None:
-        layer = layers[rank]
-        if len(layer) < 2:
-            return  # A cut stays at 0, so that segments line up.
-        wishes, weights = [], []
-        for slot, (width, _) in enumerate(layer):
-            near = [(rank - 1, other) for other in ups[rank][slot]] if look_up and rank else []
-            near += [(rank + 1, other) for other in downs[rank][slot]] if look_down else []
-            pulls = [(xs[r][s], 1.0 if width or layers[r][s][0] else _LANE_WEIGHT) for r, s in near]
-            pulls = pulls or [(xs[rank][slot], 0.01)]
-            weights.append(sum(weight for _, weight in pulls))
-            wishes.append(sum(x * weight for x, weight in pulls) / weights[-1])
-        order = sorted(range(len(layer)), key=lambda slot: (wishes[slot] if reorder else 0, xs[rank][slot]))
-        xs[rank] = _spread(layer, wishes, weights, order)
-
-    ranks = range(len(layers))
-    for _ in range(_SWEEPS // 2):
-        for rank in ranks:
-            settle(rank, look_up=True, look_down=False, reorder=True)
-        for rank in reversed(ranks):
-            settle(rank, look_up=False, look_down=True, reorder=True)
-    for _ in range(_SWEEPS):
-        for rank in (*ranks, *reversed(ranks)):
-            settle(rank, look_up=True, look_down=True, reorder=False)
-    return tuple(tuple(round(x) for x in layer) for layer in xs)
+        above, here = _centred(layers[rank - 1], orders[rank - 1]), _centred(layers[rank], orders[rank])
+        candidates = []
+        for parent, slot in _links(layers, rank):
+            boxes = bool(layers[rank - 1][parent][0]) + bool(layers[rank][slot][0])
+            candidates.append(((0, 2, 1)[boxes], abs(above[parent] - here[slot]), parent, slot))
+        joins = [(-inf, -inf), (inf, inf)]
+        columns.append([next(new_column) for _ in layers[rank]])
+        for *_, parent, slot in sorted(candidates):
+            top, bottom = above[parent], here[slot]
+            at = bisect(joins, (top, bottom))
+            if joins[at - 1][0] < top < joins[at][0] and joins[at - 1][1] < bottom < joins[at][1]:
+                joins.insert(at, (top, bottom))
+                columns[rank][slot] = columns[rank - 1][parent]
+    return columns
 
 
-def _spread(layer: Layer, wishes: list[float], weights: list[float], order: list[int]) -> list[float]:
-    """The positions nearest to the wishes that keep the order and do not overlap (pool adjacent violators)."""
-    offsets = [0.0]
-    for left, right in pairwise(order):
-        offsets.append(offsets[-1] + (layer[left][0] + layer[right][0]) / 2 + _GAP)
-    pools: list[tuple[float, float, int]] = []  # Mean, weight, number of slots.
-    for slot, offset in zip(order, offsets, strict=False):
-        mean, weight, count = wishes[slot] - offset, weights[slot], 1
-        while pools and pools[-1][0] > mean:
-            left_mean, left_weight, left_count = pools.pop()
-            mean = (mean * weight + left_mean * left_weight) / (weight + left_weight)
-            weight, count = weight + left_weight, count + left_count
-        pools.append((mean, weight, count))
-    xs = [0.0] * len(layer)
-    means = (mean for mean, _, count in pools for _ in range(count))
-    for slot, offset, mean in zip(order, offsets, means, strict=False):
-        xs[slot] = mean + offset
+def _column_xs(layers: tuple[Layer, ...], orders: list[list[int]], columns: list[list[int]]) -> dict[int, float]:
+    # Per column: the neighbours on each side with the distance to keep, and the columns that its edges lead to.
+    lefts: dict[int, dict[int, float]] = {column: {} for layer in columns for column in layer}
+    rights: dict[int, dict[int, float]] = {column: {} for column in lefts}
+    linked: dict[int, list[int]] = defaultdict(list)
+    for rank, (layer, order) in enumerate(zip(layers, orders, strict=True)):
+        for a, b in pairwise(order):
+            left, right = columns[rank][a], columns[rank][b]
+            distance = max(lefts[right].get(left, 0), (layer[a][0] + layer[b][0]) / 2 + _GAP)
+            lefts[right][left] = rights[left][right] = distance
+        for parent, slot in _links(layers, rank) if rank else ():
+            top, bottom = columns[rank - 1][parent], columns[rank][slot]
+            if top != bottom:
+                linked[top].append(bottom)
+                linked[bottom].append(top)
+
+    xs: dict[int, float] = {}
+    left_to_right = list(TopologicalSorter(lefts).static_order())
+    for column in left_to_right:
+        xs[column] = max((xs[left] + distance for left, distance in lefts[column].items()), default=0)
+    for column in (*reversed(left_to_right), *left_to_right) * _SWEEPS:
+        if linked[column]:
+            low = max((xs[left] + distance for left, distance in lefts[column].items()), default=-inf)
+            high = min((xs[right] - distance for right, distance in rights[column].items()), default=inf)
+            xs[column] = min(max(median(xs[other] for other in linked[column]), low), high)
     return xs

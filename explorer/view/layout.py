@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import Literal, NamedTuple, TypeAlias
 
 from explorer.model import ABSENT, Operator, Subgraph
@@ -13,7 +13,8 @@ from explorer.view.layered import place
 # assets/js/faces.js draws to these sizes.
 _OPERATOR_WIDTH, _HEAD_HEIGHT, _ROW_HEIGHT, _MAX_ROWS = 196, 46, 17, 4
 _END_SIZE, _STUB_SIZE = (196, 40), (132, 22)
-_LAYER_GAP = 40
+_LAYER_GAP = 44
+_TURN = 18  # An edge starts turning into its lane this far above it.
 
 _FAN, _FAR_OPERATORS = 8, 40  # In a fan of this many edges, those that span this many operators are cut.
 _FAR_LAYERS = 40  # So is any edge this long: nobody can follow it, and Cytoscape fails on very large bounds.
@@ -58,8 +59,14 @@ def lay_out(subgraph: Subgraph) -> Layout:
     tops = [0, *accumulate(height + _LAYER_GAP for height in heights)]
 
     def bends(edge: Edge, lane: list[int]) -> tuple[int, ...]:
-        passed = enumerate(lane, ranks[edge.source] + 1)
-        return tuple(value for rank, x in passed for value in (x, tops[rank], x, tops[rank] + heights[rank]))
+        points: list[int] = []
+        rank = ranks[edge.source] + 1
+        for x, straight in groupby(lane):
+            top = tops[rank]
+            rank += len(list(straight))
+            bottom = tops[rank] - _LAYER_GAP
+            points += (x, top - _TURN, x, top + _TURN // 2, x, bottom - _TURN // 2, x, bottom + _TURN)
+        return tuple(points)
 
     placed = place(ranks, [box.width for box in boxes], [(edge.source, edge.target) for edge in edges])
     return Layout(

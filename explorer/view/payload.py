@@ -17,7 +17,10 @@
     predicted   the same from the model alone
     partitions  per subgraph, each operator's partition, counted from 1; 0 for none
 
-`log` (null without one): {total, lines: [[number, text, kind, meaning]]}; a long log keeps the lines that matter.
+`log` (null without one):
+
+    run, runs   the number of the run reported on, and each run's outcome
+    lines       [number, text, kind, meaning]; of a long log, those that matter out of `total`
 """
 
 from __future__ import annotations
@@ -169,6 +172,8 @@ def log_payload(report: Report) -> Json | None:
     cited = {number for finding in report.findings for number in finding.lines[:20]}
     kept = sorted(report.log.lines, key=lambda line: (line.number not in cited, not line.meaning))[:_LOG_LINES]
     return {
+        "run": report.log.number,
+        "runs": [run.outcome for run in report.log.runs],
         "total": report.log.line_count,
         "lines": sorted((line.number, line.text[:_LINE_LENGTH], line.kind, line.meaning) for line in kept),
     }

@@ -65,7 +65,8 @@ def pixels_in_colour(view, variable):
             for (const canvas of document.querySelectorAll("#drawing canvas")) {
                 if (!canvas.width || !canvas.height) continue;
                 const {data} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-                for (let i = 0; i < data.length; i += 4) found += (data[i] << 16 | data[i + 1] << 8 | data[i + 2]) === wanted;
+                for (let i = 0; i < data.length; i += 4)
+                    found += (data[i] << 16 | data[i + 1] << 8 | data[i + 2]) === wanted;
             }
             return found;
         }""",

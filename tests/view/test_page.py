@@ -108,6 +108,16 @@ def test_a_pasted_log_gives_findings_and_a_dropped_model_joins_it(page, server):
     expect(page.locator("#verdict")).to_contain_text("from the log")
 
 
+def test_another_run_of_the_log_can_be_chosen(page, server):
+    page.goto(server.url)
+    page.fill("#pasted", INT64.log.read_text() + MOBILENET.log.read_text())
+    page.click("#read-pasted")
+    for run, outcome in (("1", "Fails"), ("2", "Loads")):
+        wait_until_ready(page)
+        page.select_option("#run", run)
+        expect(page.locator("#verdict .outcome")).to_contain_text(outcome)
+
+
 @pytest.mark.parametrize("content", [b"", b"<!DOCTYPE html><html>", INT64.model.read_bytes()[:900]], ids=len)
 def test_a_bad_upload_gets_the_same_message_as_in_the_terminal(page, server, tmp_path, monkeypatch, content):
     monkeypatch.chdir(tmp_path)

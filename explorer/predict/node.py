@@ -40,10 +40,11 @@ class Operand:
     constant: bool = False
     variable: bool = False
     literal: bytes | None = None  # The bytes of a small constant, or of a value that TFLite computes while preparing.
+    dequantized_constant: bool = False  # The result of a DEQUANTIZE of a constant, as FLOAT16 weights are.
 
     @staticmethod
-    def of(tensor: Tensor, role: str, slot: int, is_output: bool) -> Operand:
-        return Operand(role, slot, is_output, *tensor_form(tensor))
+    def of(tensor: Tensor, role: str, slot: int, is_output: bool, dequantized_constant: bool = False) -> Operand:
+        return Operand(role, slot, is_output, *tensor_form(tensor), dequantized_constant)
 
     @property
     def armnn_type(self) -> str | None:

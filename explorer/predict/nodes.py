@@ -12,11 +12,18 @@ def rule_type(operator: Operator, book: Rulebook) -> str:
     return operator.custom_name if operator.custom_name and operator.custom_name in book.specs else operator.type
 
 
+def is_dequantized_constant(subgraph: Subgraph, tensor: int) -> bool:
+    producer = subgraph.producers.get(tensor)
+    if producer is None or producer.type != "DEQUANTIZE":
+        return False
+    return any(source != ABSENT and subgraph.tensors[source].constant for source in producer.inputs)
+
+
 def node_of(subgraph: Subgraph, operator: Operator, book: Rulebook, switches: frozenset[str] = frozenset()) -> Node:
     name, inputs = rule_type(operator, book), len(operator.inputs)
     roles = book.spec(name).roles(inputs, len(operator.outputs))
     operands = tuple(
-        Operand.of(subgraph.tensors[tensor], roles[slot], slot, slot >= inputs)
+        Operand.of(subgraph.tensors[tensor], roles[slot], slot, slot >= inputs, is_dequantized_constant(subgraph, tensor))
         for slot, tensor in enumerate(operator.inputs + operator.outputs)
         if tensor != ABSENT
     )
@@ -29,7 +36,8 @@ def distinct_nodes(graph: Graph, book: Rulebook, switches: frozenset[str]) -> di
     shared: dict[object, Node] = {}
     nodes: dict[str, Node] = {}
     for subgraph in graph.subgraphs:
-        forms = [form_numbers.setdefault(tensor_form(tensor), len(form_numbers)) for tensor in subgraph.tensors]
+        traits = ((tensor_form(tensor), is_dequantized_constant(subgraph, tensor.index)) for tensor in subgraph.tensors)
+        forms = [form_numbers.setdefault(trait, len(form_numbers)) for trait in traits]
         forms.append(-1)  # Where ABSENT points.
         for operator in subgraph.operators:
             operands = [forms[tensor] for tensor in operator.inputs + operator.outputs]

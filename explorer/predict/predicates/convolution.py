@@ -1,0 +1,114 @@
+"""Predicates about convolutions: their weights, groups and window geometry."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from explorer.predict.conditions import Hit, Role, Roles, predicate
+from explorer.predict.node import Node, Site
+from explorer.predict.predicates.common import first, named
+
+
+@dataclass(frozen=True)
+class _Axis:
+    """A transposed convolution along its height or its width."""
+
+    name: str
+    size: int
+    kernel: int
+    stride: int
+    wanted: int
+
+    @property
+    def full(self) -> int:
+        """The size of the result before any of it is cropped."""
+        return (self.size - 1) * self.stride + self.kernel
+
+
+def _transposed_axes(node: Node) -> list[_Axis]:
+    shapes = node["input"].shape, node["weights"].shape, node["output"].shape
+    return [
+        _Axis(name, shapes[0][axis], shapes[1][axis], node.option(option), shapes[2][axis])
+        for name, axis, option in (("width", 2, "stride_w"), ("height", 1, "stride_h"))
+    ]
+
+
+@predicate
+def computed_at_run_time(node: Node, *, of: Roles) -> Hit | None:
+    """Neither a constant nor the DEQUANTIZE of one."""
+    found = "is computed rather than stored as a constant"
+    return first(node, of, lambda o: not o.constant and not o.dequantized_constant, lambda _: found)
+
+
+@predicate
+def dequantized_constant(node: Node, *, of: Roles) -> Hit | None:
+    return first(node, of, lambda o: o.dequantized_constant, lambda _: "comes from a DEQUANTIZE, so it is no constant")
+
+
+@predicate
+def dequantized_in_another_partition(site: Site, *, of: Role) -> Hit | None:
+    operand = site.node.get(of)
+    producer = site.producer(operand) if operand and operand.dequantized_constant else None
+    if operand is None or producer is None or site.shares_partition(producer):
+        return None
+    return Hit(f"{named(operand)} comes from a DEQUANTIZE in another partition", operand)
+
+
+@predicate
+def convolution_grouped(node: Node) -> Hit | None:
+    channels, per_group = node["input"].shape[3], node["weights"].shape[3]
+    if channels == per_group:
+        return None
+    return Hit(f"it splits its {channels} input channels into {channels // per_group} groups", node["weights"])
+
+
+@predicate
+def convolution_dilated(node: Node) -> Hit | None:
+    factors = [value for name, value in node.options.items() if name.startswith("dilation_") and value != 1]
+    return Hit(f"it has a dilation of {factors[0]}") if factors else None
+
+
+@predicate
+def convolution_pointwise(node: Node) -> Hit | None:
+    """A 1x1 kernel at stride 1, which Compute Library runs as a bare matrix product."""
+    sizes = (*node["weights"].shape[1:3], node.option("stride_h"), node.option("stride_w"))
+    return Hit() if sizes == (1, 1, 1, 1) else None
+
+
+@predicate
+def depth_multiplier_fractional(node: Node) -> Hit | None:
+    channels, filters = node["input"].shape[3], node["weights"].shape[3]
+    if filters % channels == 0:
+        return None
+    return Hit(f"its {filters} filters are no multiple of its {channels} input channels", node["weights"])
+
+
+@predicate
+def bias_scales_miscounted(node: Node) -> Hit | None:
+    bias = node.get("bias")
+    if bias is None:
+        return None
+    weights, biases = (len(o.quantization.scales) if o.quantization else 1 for o in (node["weights"], bias))
+    if weights == biases:
+        return None
+    found = f"its weights have {weights} quantization scales and its bias has {biases}"
+    return Hit(found, bias, {"weights": weights, "biases": biases})
+
+
+@predicate
+def transposed_size_unreachable(node: Node, *, along: str = "") -> Hit | None:
+    """Arm NN has no output padding. It can only crop the full result, and does so only with SAME padding."""
+    for axis in _transposed_axes(node):
+        if along in ("", axis.name) and node.option("padding", "SAME") != "SAME" and axis.wanted != axis.full:
+            found = f"its output's {axis.name} is {axis.wanted}, and its kernel and stride give {axis.full}"
+            return Hit(found, node["output"])
+    return None
+
+
+@predicate
+def transposed_padding_negative(node: Node, *, along: str = "") -> Hit | None:
+    for axis in _transposed_axes(node):
+        if along in ("", axis.name) and node.option("padding", "SAME") == "SAME" and axis.wanted > axis.full:
+            found = f"its output's {axis.name} is {axis.wanted}, and its kernel and stride reach only {axis.full}"
+            return Hit(found, node["output"])
+    return None

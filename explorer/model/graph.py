@@ -56,6 +56,7 @@ class Tensor:
     buffer: int = 0  # Constants with the same buffer share their storage.
     stored_bytes: int = 0
     literal: bytes | None = None
+    precomputed: bool = False  # Not stored in the file, but computed once by the runtime while it prepares.
 
     @property
     def values(self) -> tuple[float, ...] | None:

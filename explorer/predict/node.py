@@ -40,6 +40,8 @@ class Operand:
     constant: bool = False
     variable: bool = False
     literal: bytes | None = None  # The bytes of a small constant, or of a value that TFLite computes while preparing.
+    precomputed: bool = False  # TFLite knows its value while preparing, though Arm NN sees no constant.
+    free: bool = False  # Its signature has a dimension of -1.
     dequantized_constant: bool = False  # The result of a DEQUANTIZE of a constant, as FLOAT16 weights are.
 
     @staticmethod
@@ -95,11 +97,12 @@ class Operand:
         return None if self.values is None else tuple(map(int, self.values))
 
 
-def tensor_form(tensor: Tensor) -> tuple[str, tuple[int, ...], Quantization | None, bool, bool, bytes | None]:
-    """What a verdict can depend on. Weights are not part of it, however small."""
+def tensor_form(tensor: Tensor) -> tuple[Any, ...]:
+    """What a verdict can depend on, as Operand's fields. Weights are not part of it, however small."""
     matters = tensor.dtype in ("INT32", "INT64", "BOOL") or tensor.elements == 1
     literal = tensor.literal if matters else None
-    return tensor.dtype, tensor.shape, tensor.quantization, tensor.constant, tensor.variable, literal
+    storage = tensor.constant, tensor.variable, literal, tensor.precomputed
+    return tensor.dtype, tensor.shape, tensor.quantization, *storage, tensor.signature is not None
 
 
 @dataclass(frozen=True, eq=False)

@@ -47,7 +47,7 @@ def align(
     choices = []
     for attempt in attempts:
         said = tuple((e.message.explained_by.id, e.message.fields.get("reason")) for e in attempt.events)
-        wording = (attempt.layer, attempt.falls_back, said)
+        wording = (attempt.layer, attempt.visitor, attempt.falls_back, said)
         if wording not in by_wording:
             scores = np.array([_score(attempt, *example, fell_back) for example in examples], np.int32)[kind_of]
             by_wording[wording] = np.flatnonzero(scores).astype(np.int32), scores[scores > 0]
@@ -80,6 +80,7 @@ def _score(attempt: Attempt, node: Operands, verdict: Verdict, fell_back: Contai
     return (
         _PLACED
         + _SIGN * (1 if True in signs else -1 if False in signs else 0)
+        + _SIGN * (kind in operator_types(attempt.visitor))
         + _SAME_MESSAGE * any(text in reason.message for text in said for reason in predicted)
         + _PREDICTED * (bool(predicted) and (verdict.placement == TFLITE) == bool(attempt.falls_back))
     )

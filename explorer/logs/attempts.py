@@ -17,6 +17,7 @@ class Attempt:
     refusals: list[Event] = field(default_factory=list)  # One for each backend that said no, in order.
     endings: list[Event] = field(default_factory=list)  # The lines that give the node up.
     falls_back: bool | None = None  # None where a later backend may have taken it.
+    visitor: str = ""  # For a check that threw: the delegate's source file, which is named after a layer.
 
     @property
     def events(self) -> list[Event]:
@@ -41,6 +42,8 @@ def group_attempts(events: Sequence[Event], backends: Sequence[str] | None) -> l
     attempts: list[Attempt] = []
     for event in events:
         message = event.message
+        if message.role == "thrown-in" and attempts and not attempts[-1].layer:
+            attempts[-1].visitor = message.layer
         if message.role not in ("refusal", "rejected", "declined") or message.layer == CONSTANT:
             continue
         if not (attempts and _continues(attempts[-1], event, backends)):

@@ -24,7 +24,8 @@ def unfinished_stage(run: Transcript) -> Stage | None:
 
 
 def shows_loading(run: Transcript) -> bool:
-    return run.has("ran", "workload") or (run.has("built", "loaded") and not unfinished_stage(run))
+    left_to_tflite = any(event.message.signature.id == "nothing-delegated" for event in run.having("warning"))
+    return run.has("ran", "workload") or ((left_to_tflite or run.has("built", "loaded")) and not unfinished_stage(run))
 
 
 def fatal_faults(run: Transcript, backends: Sequence[str] | None) -> list[Fault]:
@@ -64,9 +65,7 @@ def _constant(run: Transcript, backends: Sequence[str] | None, went_wrong: bool)
 def _unplaced(run: Transcript, symptoms: list[Event]) -> list[Fault]:
     """Layers for which the optimizer found no backend."""
     refusals, unplaced = run.having("layer-refusal"), run.having("unplaced")
-    if not unplaced and any(event.message.signature.stage == "optimize" for event in symptoms):
-        unplaced = refusals
-    elif not unplaced and symptoms and not run.has("failure") and not shows_loading(run):
+    if not unplaced and symptoms and not run.has("failure") and not shows_loading(run):
         unplaced = refusals  # PyArmNN raises the optimizer's warnings as the exception's text.
     by_layer: dict[str, list[Event]] = {event.message.layer: [] for event in unplaced}
     for event in run.having("layer-refusal", "unplaced"):

@@ -24,7 +24,7 @@ def fallback_faults(run: Transcript, backends: Sequence[str] | None, release: st
     summaries = run.having("unsupported")
     faults = []
     for attempts in sorted(groups.values(), key=len, reverse=True):
-        types = frozenset().union(*(operator_types(attempt.layer) for attempt in attempts))
+        types = frozenset().union(*(operator_types(attempt.layer or attempt.visitor) for attempt in attempts))
         faults.append(_refused(attempts, [e for e in summaries if e.message.layer in types], backends, run.abridged))
     explained = {line for fault in faults for line in fault.lines}
     unnamed = any(not attempts[0].layer for attempts in groups.values())
@@ -37,15 +37,16 @@ def _telling(attempt: Attempt) -> Event:
 
 def _refused(attempts: list[Attempt], summaries: list[Event], backends: Sequence[str] | None, abridged: bool) -> Fault:
     first, lead = attempts[0], _telling(attempts[0])
-    layers, count = listing(attempt.layer for attempt in attempts), len(attempts)
-    nodes = " ".join(filter(None, ["At least" * abridged, str(count), layers, "node" if count == 1 else "nodes"]))
-    ending = "s" * (count == 1)
+    layers, count = listing(attempt.layer or attempt.visitor for attempt in attempts), len(attempts)
+    single = count == 1 and not abridged
+    nodes = " ".join(filter(None, ["Some" if abridged else f"{count:,}", layers, "node" if single else "nodes"]))
+    ending = "s" * single
     taker = backends[len(first.refusals)] if backends and len(first.refusals) < len(backends) else "a later backend"
     what, consequence = {
         True: (f"fall{ending} back to TFLite", "Falling back is safe, and only costs time."),
         False: (f"move{ending} to {taker}", f"The delegate then asked {taker}, which did not object."),
         None: (
-            f"{'is' if count == 1 else 'are'} refused",
+            f"{'is' if single else 'are'} refused",
             "A later backend in the list may still take such a node; otherwise it falls back to TFLite, which is safe.",
         ),
     }[first.falls_back]

@@ -82,6 +82,7 @@ _SIGNS: Mapping[str, Callable[[Operands], bool]] = {
     "non-constant-weights": _computed_operand,
     "quantization-mismatch": lambda node: any(tensor.quantization for tensor in node.tensors),
     "scalar": lambda node: any(not tensor.shape and not tensor.constant for tensor in node.tensors),
+    "slice-type-refused-at-load": _awkward_type,
     "too-many-dimensions": lambda node: any(len(tensor.shape) > 4 for tensor in node.tensors),
     "type-refused": _awkward_type,
     "type-refused-at-load": _awkward_type,

@@ -9,7 +9,7 @@ _ESCAPES = re.compile(
 )
 _PREFIX = re.compile(
     r"""
-      (?:\d{4}-)?\d\d-\d\d\ [\d:.]{8,18}\ {1,8}\d{1,7}[\ -]{1,8}\d{1,7}\ {1,4}[VDIWEF]\ [^:]{0,60}:  # logcat -v threadtime
+      (?:\d{4}-)?\d\d-\d\d\ [\d:.]{8,18}\ {1,8}\d{1,7}[\ -]{1,8}\d{1,7}\ {1,4}[VDIWEF]\ [^:]{0,60}:  # logcat
     | [VDIWEF]/[^:]{1,60}:                                                                       # logcat -v brief, time
     | \[?(?:[\d/-]{5,10}[T\ ])?\d{1,2}:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?[\]:]?        # a time stamp
     | [A-Z][a-z]{2}\ {1,2}\d{1,2}\ \d\d:\d\d:\d\d\ \S{1,64}\ [^:\s]{1,64}:                         # syslog, journalctl

@@ -80,7 +80,7 @@ def _without_repeated_passes(log: Log, nodes: Sequence[Operands]) -> Sequence[Ev
     """An application that applies the delegate again gets the same lines again."""
     passes: list[list[Event]] = [[]]
     for event in log.events:
-        if event.message.role in ("refusal", "rejected", "declined"):
+        if event.message.role in ("refusal", "rejected", "declined", "thrown-in"):
             passes[-1].append(event)
         elif event.message.role == "partition" and passes[-1]:
             passes.append([])
@@ -90,7 +90,7 @@ def _without_repeated_passes(log: Log, nodes: Sequence[Operands]) -> Sequence[Ev
 
 
 def _check_is_whole(log: Log) -> bool:
-    """Silence means acceptance only in a log that has the start of the check's own stream, and what follows the check."""
+    """Silence means acceptance only in a log that shows both the start of the check and what follows it."""
     roles = {event.message.role for event in log.events}
     finished = roles & {"partition", "built", "loaded", "unsupported"} or log.stage in ("build", "optimize", "load")
     return bool(roles & {"created", "added"} and finished) and not log.abridged

@@ -16,6 +16,7 @@ MOST_RUNS = 2000
 MOST_EVENTS = 100_000  # Past this, a run keeps only the first of each kind of message.
 _MOST_KINDS = 500
 _MOST_STRANGE = 5
+_MOST_REMARKS = 2
 
 _ENDINGS: set[Role] = {"failure", "symptom", "exception", "crash", "unplaced", "built", "loaded", "ran"}
 _CHECKS: set[Role] = {"refusal", "rejected", "declined", "unsupported", "layer-refusal", "partition", "step"}
@@ -41,7 +42,7 @@ class Transcript:
 
 
 def split_runs(entries: Iterable[Entry]) -> Iterator[Transcript]:
-    run, runs, kept = Transcript(), 0, 0
+    run, runs, kept, remarks = Transcript(), 0, 0, 0
     kinds: set[object] = set()
     for entry in entries:
         if _starts_another(run, entry):
@@ -54,9 +55,14 @@ def split_runs(entries: Iterable[Entry]) -> Iterator[Transcript]:
         run.last_line, message = entry.number, entry.message
         if message is None:
             run.abridged = run.abridged or is_elision(entry.text)
+            if is_conversation(entry.line) and not run.has(*_ACTIVITY):
+                remarks += 1
+                if remarks == _MOST_REMARKS:  # The talk has moved on: that command was a suggestion, not this run's.
+                    run.events = [e for e in run.events if e.message.role not in ("command", "settings")]
             if entry.level == "error" and len(run.strange) < _MOST_STRANGE:
                 run.strange.append((entry.number, entry.text[:300]))
         elif not entry.continues:
+            remarks = 0 if message.role in ("command", "settings") else remarks
             run.counts[message.role] += 1
             repeatable = message.role in ("workload", "info", "ran")  # Printed again at each inference.
             if message.role == "workload":

@@ -11,7 +11,7 @@ from explorer.logs.profile import workloads
 from explorer.logs.runs import Transcript
 from explorer.predict.target import choices, parse_switches
 
-_OPTION = re.compile(r"""([a-z][a-z0-9-]{2,40})["']? ?: ?(?:"([^"]{0,200})"|'([^']{0,200})'|([^;"'\]}]{1,200}))""")
+_OPTION = re.compile(r"""([a-z][a-z0-9-]{2,40})["']? ?: ?(?:"([^"]{0,200})"|'([^']{0,200})'|([^;"'\[\]}]{1,200}))""")
 _COMPUTE = re.compile(r"(?:^| )(?:-c|--compute)[ =]([\w,]{1,80})")
 # A later tool in this list says more than an earlier one.
 _TOOLS = ("delegate", "opaque delegate", "TfLite parser", "ONNX parser", "Python", "benchmark_model", "ExecuteNetwork")
@@ -35,7 +35,7 @@ def given_options(run: Transcript) -> dict[str, str]:
         found = {key: "".join(values).strip() for key, *values in _OPTION.findall(message.text)}
         if message.role == "heading":
             found = {"backends": message.fields.get("backend", "")}
-        elif computes := _COMPUTE.findall(message.fields.get("arguments", "")):
+        elif computes := _COMPUTE.findall(message.text):
             found["backends"] = ",".join(computes)  # `-c A B` keeps only A.
         (before if line <= began else after).update(found)
     return after | before

@@ -17,7 +17,7 @@ Role: TypeAlias = Literal[
     # Setting up.
     "command", "start", "banner", "settings", "heading", "added", "dropped", "created", "applying",
     # The support check.
-    "refusal", "rejected", "declined", "unsupported",
+    "refusal", "rejected", "declined", "thrown-in", "unsupported",
     # Building and running partitions.
     "partition", "step", "built", "loaded", "ran", "workload", "layer-refusal", "unplaced", "shutdown",
     # Faults.
@@ -29,7 +29,7 @@ Role: TypeAlias = Literal[
 # The names that a hole can have, each with what a text says where the message does not give it.
 FIELDS = {
     "layer": "an operator", "backend": "the backend", "dtype": "this type", "name": "(not named)", "node": "?",
-    "subgraph": "0", "reason": "", "types": "", "version": "", "backends": "", "options": "", "arguments": "",
+    "subgraph": "0", "reason": "", "types": "", "version": "", "backends": "",
 }  # fmt: skip
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _NEEDS_TITLE = {"failure", "crash", "warning", "gpu-missing", "dropped", "note", "noise"}

@@ -7,7 +7,7 @@ conclusions:
       Constants are checked only while a partition is built, too late to fall back. The backends refuse INT64 and BOOL
       constants (never INT32), and other lines show INT64 tensors in this model. The exception's text comes out empty or
       garbled. INT64 constants are accepted from 24.11.
-    rewrites: [narrow-int64, newer-release]
+    rewrites: [narrow-int64, try-newer-release]
   - id: constant-type
     cause: data-type
     title: "an INT64 or BOOL constant stops the model from loading"
@@ -23,7 +23,7 @@ conclusions:
       anything. It does that, silently in most builds, when any tensor's size is known only at run time: a free batch or
       sequence length, or an operator such as WHERE. An unsupported operator would only have fallen back. The log cannot
       prove this; the model can.
-    rewrites: [static-shapes, send-the-model]
+    rewrites: [fixed-input-shape, mask-not-select, send-the-model]
   - id: build-stopped
     cause: unknown
     title: "a partition cannot be built, and the log does not say why"
@@ -49,7 +49,7 @@ conclusions:
     cause: operator
     title: "this delegate seems too old for {layer}"
     meaning: "No backend was asked, so these nodes fall back to TFLite, which is safe. The delegate has {layer} by {version}."
-    rewrites: [newer-release]
+    rewrites: [try-newer-release]
   - id: declined-silently
     cause: parameter
     title: "some {layer} nodes fall back to TFLite, for a reason that is not in the log"

@@ -62,7 +62,8 @@ signatures:
     tool: delegate
     match: ["Operator {layer:word} [{}] is not supported by armnn_", "Operator {layer:word} is not supported by armnn_"]
     meaning: "At least one {layer} node falls back to TFLite. This is printed once for each type, and is no failure."
-  - {id: check-location, role: info, match: "^Failed to check layer support", meaning: "Where the exception above was raised."}
+  - {id: check-location, role: thrown-in, meaning: "Where the exception above was raised.",
+     match: ["Failed to check layer support at function {}/src/{layer:word}.hpp", "Failed to check layer support"]}
   - {id: reference-detail, role: info, match: "^Reference {}: {}", meaning: "A further reason for the refusal above."}
   - id: nothing-delegated
     role: warning
@@ -78,7 +79,7 @@ signatures:
     cause: operator
     title: "some operators are not supported, and falling back is switched off"
     meaning: "With disable-tflite-runtime-fallback, any node that Arm NN refuses stops the whole model."
-    rewrites: [allow-fallback]
+    rewrites: [turn-fallback-on]
 
   # Each partition. A step's stage is the one that it ends.
   - {id: partition-begins, role: partition, tool: delegate, match: ["^ArmnnSubgraph creation$", ": ArmnnSubgraph creation$"],

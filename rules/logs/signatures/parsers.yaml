@@ -1,6 +1,6 @@
 # ExecuteNetwork, and the TfLite and ONNX parsers. A parser has no fallback: whatever it refuses is fatal.
 signatures:
-  - {id: execute-network-command, role: command, tool: ExecuteNetwork, match: "ExecuteNetwork -{arguments}"}
+  - {id: execute-network-command, role: command, tool: ExecuteNetwork, match: "ExecuteNetwork -"}
   - {id: execute-network-inputs, role: info, tool: ExecuteNetwork, match: ["No input files provided", "The input data was generated"]}
   - {id: execute-network-not-applied, role: symptom, stage: prepare, tool: ExecuteNetwork,
      match: "Could not register ArmNN TfLite {}Delegate to TfLiteInterpreter", meaning: "The delegate could not be applied to the model."}
@@ -16,15 +16,17 @@ signatures:
     role: failure
     tool: TfLite parser
     match: ["Operator not supported. subgraph:{subgraph:word} operator:{node:word} opcode_index:{} opcode:{} / {layer:word}",
+            "Failed to parse operator #{node:word} within subgraph #{subgraph:word} error: Operator not supported. {} / {layer:word} at function Parse",
             "Failed to parse operator #{node:word} within subgraph #{subgraph:word} error: Operator not supported. {} / {layer:word}"]
     cause: operator
     title: "the TfLite parser does not have {layer}"
     meaning: "The parser must understand every operator in the model. The delegate would leave {layer} to TFLite."
-    rewrites: [use-the-delegate, newer-release]
+    rewrites: [use-the-delegate, try-newer-release]
   - id: parser-fails
     role: failure
     tool: TfLite parser
-    match: "Failed to parse operator #{node:word} within subgraph #{subgraph:word} error: {reason}"
+    match: ["Failed to parse operator #{node:word} within subgraph #{subgraph:word} error: {reason}",
+            "Failed to parse operator #{node:word} within subgraph #{subgraph:word} error: {reason} at function Parse{layer:word}"]
     title: "the TfLite parser cannot read operator {node}"
     meaning: "The TfLite parser stops at operator {node}, and has no fallback."
     rewrites: [use-the-delegate]

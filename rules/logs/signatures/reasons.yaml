@@ -30,13 +30,13 @@ reasons:
     cause: dynamic-shape
     title: "a tensor's size is not known"
     meaning: "Arm NN needs every dimension before the model runs."
-    rewrites: [static-shapes, relax-shape-checks]
+    rewrites: [fixed-input-shape, mask-not-select, try-shape-options]
   - id: scalar
     match: ["Dimensionality can not be NotSpecified", "unknown number of dimensions", "dimensionality is not specified"]
     cause: shape
     title: "a tensor is a scalar, or has no shape"
     meaning: "The delegate reads a tensor with no dimensions as one whose shape is not known."
-    rewrites: [keep-dims, relax-shape-checks]
+    rewrites: [keep-a-dimension, try-shape-options]
 
   - id: hybrid-weights
     match: ["input & weight must have identical data types", "input and weights types mismatched", "input and weight types mismatched"]
@@ -45,7 +45,7 @@ reasons:
     meaning: >-
       Dynamic-range quantization stores 8-bit weights for float inputs, which Arm NN does not compute with. It is what
       Optimize.DEFAULT gives when the converter has no representative dataset.
-    rewrites: [full-integer, dequantize-weights]
+    rewrites: [quantize-fully, dequantize-weights]
   - id: mixed-weight-types
     match: ["Tensors have different data types", "Input data type not compatible with Weights", "types are mismatched",
             "weights type not supported", "weights is not a supported type"]
@@ -55,26 +55,26 @@ reasons:
     meaning: >-
       Most often this is hybrid (dynamic-range) quantization: 8-bit weights for float inputs. Otherwise the weights are
       quantized in a way, such as per channel, that this kernel lacks.
-    rewrites: [full-integer, dequantize-weights]
+    rewrites: [quantize-fully, dequantize-weights]
   - id: bias-scale
     match: "quantization scale for bias"
     cause: quantization
     title: "the bias has the wrong quantization scale"
     meaning: "Arm NN requires it to be the product of the input's and the weights' scales."
-    rewrites: [full-integer, newer-release]
+    rewrites: [quantize-fully, try-newer-release]
   - id: quantized-kernel-missing
     match: "ITensor data type {dtype:word} not supported"
     when: {dtype: [qasymm, qsymm]}
     cause: quantization
     title: "there is no kernel for quantized {dtype} tensors"
     meaning: "The backend has {layer} for other types only."
-    rewrites: [add-backend]
+    rewrites: [list-more-backends]
   - id: quantization-mismatch
     match: ["quantization", "Quantization", "quantized", "QAsymm", "For QSYMM", "For QASYMM"]
     cause: quantization
     title: "the backend does not take this quantization"
     meaning: "The kernel lacks this quantized type, or needs its tensors to share one scale and zero point."
-    rewrites: [add-backend]
+    rewrites: [list-more-backends]
 
   - id: int64-kernel-missing
     match: ["ITensor data type {dtype:word} not supported", "[in] {dtype:word} ->"]
@@ -88,13 +88,20 @@ reasons:
     cause: data-type
     title: "there is no kernel for {dtype} tensors"
     meaning: "The backend has {layer} for other types only."
-    rewrites: [add-backend]
+    rewrites: [list-more-backends]
   - id: type-unknown-to-library
     match: "Invalid data type"
     cause: data-type
     title: "Compute Library does not know a tensor's type, probably BOOL"
     meaning: "The support check throws, and the delegate catches it. The line says Error, but it stops nothing."
     rewrites: [send-the-model]
+  - id: slice-type-refused-at-load
+    match: "Tensor type is not supported"
+    when: {layer: [StridedSlice]}
+    cause: data-type
+    title: "it slices an INT32, INT64 or BOOL tensor"
+    meaning: "Compute Library takes any type here, but Arm NN allows only float and quantized ones. Turning INT64 into INT32 does not help."
+    rewrites: [slice-without-strides, send-the-model]
   - id: type-refused-at-load
     match: "Tensor type is not supported"
     cause: data-type
@@ -107,7 +114,7 @@ reasons:
     cause: quantization
     title: "{backend} does not take this quantized type"
     meaning: "{backend} refuses {layer} for {types}."
-    rewrites: [add-backend]
+    rewrites: [list-more-backends]
   - id: type-refused
     match: ["type not supported", "not a supported type", "Unsupported DataType", "type is not supported", "data types", "data_types",
             "data type", "datatype", "types mismatch", "type mismatch", "types are mismatched", "ukernel == nullptr", "data_type()"]
@@ -121,7 +128,7 @@ reasons:
     cause: shape
     title: "its inputs have unequal ranks"
     meaning: "TFLite broadcasts the input of lower rank, and Arm NN does not. For comparisons, 24.05 puts this right."
-    rewrites: [match-ranks, newer-release]
+    rewrites: [match-ranks, try-newer-release]
   - id: grouped-convolution
     match: ["weights->dimension(idx_channel)", "Group convolution", "num_groups"]
     cause: parameter
@@ -134,7 +141,7 @@ reasons:
     cause: shape
     title: "a tensor has too many dimensions"
     meaning: "Most kernels take up to four dimensions, and Arm NN's tensors have a limit of their own."
-    rewrites: [send-the-model]
+    rewrites: [at-most-four-dimensions]
   - id: operand-count-schema
     match: "inputs.size() = {} is not valid"
     when: {node: ["0"], reason: ["not in {}"]}
@@ -149,19 +156,19 @@ reasons:
     cause: parameter
     title: "the operator has an operand that Arm NN does not expect"
     meaning: "Newer converters add optional operands, such as the bias of TRANSPOSE_CONV."
-    rewrites: [newer-release]
+    rewrites: [try-newer-release]
   - id: layer-not-implemented
     match: ["is not implemented", "Unsupported layer", "Operator not supported"]
     cause: operator
     title: "{backend} does not implement {layer}"
     meaning: "No change of type or shape helps. Another backend or a newer release may have it."
-    rewrites: [add-backend, newer-release]
+    rewrites: [list-more-backends, try-newer-release]
   - id: parameter-refused
     match: ["axis", "Axis", "PermutationVector", "stride", "dilation", "adding", "ctivation", "mask", "align_corners"]
     cause: parameter
     title: "one of the operator's parameters is not supported"
     meaning: "The backend has {layer}, but not with this axis, stride, padding or activation."
-    rewrites: [add-backend]
+    rewrites: [list-more-backends]
   - id: shape-refused
     match: ["shape", "Shape", "dimension", "roadcast", "number of elements"]
     cause: shape

@@ -22,7 +22,7 @@ signatures:
       - "Layer of type {layer:word} is not supported on requested backend {backend:word}"
     title: "{backend} refuses a {layer} layer, and no other backend takes it"
     meaning: "{backend} refuses the {layer} layer in the optimizer. Nothing can fall back to TFLite from there: only another backend can take it."
-    rewrites: [add-backend]
+    rewrites: [list-more-backends]
   - id: layer-unplaced
     role: unplaced
     stage: optimize
@@ -30,7 +30,7 @@ signatures:
             "Layer of type {layer:word} is not supported on any preferred backend"]
     title: "no backend takes a {layer} layer"
     meaning: "The optimizer has run out of backends for it. The reason is in the warnings just before this line."
-    rewrites: [add-backend, full-log]
+    rewrites: [list-more-backends, full-log]
   - id: assignment-failed
     role: symptom
     stage: optimize
@@ -62,7 +62,7 @@ signatures:
     meaning: >-
       Arm NN works out each layer's output shape again and insists on the model's. They differ where an operator keeps
       or drops dimensions, or yields a scalar.
-    rewrites: [relax-shape-checks]
+    rewrites: [try-shape-options]
   - id: workload-refused
     role: failure
     stage: load
@@ -81,7 +81,7 @@ signatures:
     cause: operator
     title: "{backend} has no kernel for the layer {name}"
     meaning: "The backend accepted the layer, then could not make a workload for it."
-    rewrites: [add-backend, newer-release]
+    rewrites: [list-more-backends, try-newer-release]
   - {id: armnn-error, role: symptom, match: ["Armnn Error: {reason}", "Failed to create Arm NN Executor: {reason}"]}
   - id: inference-failed
     role: warning

@@ -11,7 +11,7 @@ signatures:
       The size of one tensor is known only when the model runs, so TFLite never offers the delegate any node, and nothing
       falls back. Fixed input sizes are not always enough: the output of WHERE depends on the data, and so does a RESHAPE
       or FILL whose shape is computed.
-    rewrites: [static-shapes, send-the-model]
+    rewrites: [fixed-input-shape, mask-not-select, send-the-model]
   - id: unresolved-custom-op
     role: failure
     stage: prepare
@@ -19,7 +19,7 @@ signatures:
     cause: operator
     title: "TFLite has no kernel for the custom operator {layer}"
     meaning: "This is TFLite's own error: the model would not run without Arm NN either."
-    rewrites: [register-kernels]
+    rewrites: [builtin-operators-only]
   - id: flex-missing
     role: failure
     stage: prepare
@@ -27,7 +27,7 @@ signatures:
     cause: operator
     title: "the model needs TensorFlow (Flex) operators, which this interpreter lacks"
     meaning: "This is TFLite's own error: the model would not run without Arm NN either."
-    rewrites: [register-kernels]
+    rewrites: [builtin-operators-only]
   - id: runtime-too-old
     role: failure
     match: ["Didn't find op for builtin opcode '{layer}'", "Op builtin_code out of range"]
@@ -98,8 +98,19 @@ signatures:
     meaning: "Python prints it while it cleans up the delegate, after everything else has happened. It is never the cause."
 
   # benchmark_model.
-  - {id: benchmark-command, role: command, tool: benchmark_model, match: "benchmark_model --{arguments}"}
+  - {id: benchmark-command, role: command, tool: benchmark_model, match: ['benchmark_model --', 'benchmark_model \$']}
   - {id: benchmark-starts, role: start, tool: benchmark_model, match: ["^STARTING!", ": STARTING!"]}
+  - id: benchmark-other-not-applied
+    role: symptom
+    stage: prepare
+    tool: benchmark_model
+    match: "Failed to apply {name:word} delegate"
+    when: {name: [XNNPACK, GPU, NNAPI, Hexagon]}
+    title: "TFLite's {name} delegate cannot be applied"
+    meaning: >-
+      This is not Arm NN, and the line gives no reason. A dynamic tensor in the model is a known silent cause. To test
+      Arm NN alone, pass --use_xnnpack=false.
+    rewrites: [send-the-model]
   - {id: benchmark-not-applied, role: symptom, stage: prepare, tool: benchmark_model, match: "Failed to apply {name:word} delegate",
      meaning: "The {name} delegate could not be applied to the model. This line never says why."}
   - {id: benchmark-failed, role: symptom, tool: benchmark_model, match: ["Benchmarking failed", "Failed to allocate tensors"],

@@ -1,0 +1,61 @@
+# Advice about FULLY_CONNECTED and BATCH_MATMUL.
+
+rewrites:
+  unshare-weights:
+    title: Give each operator its own tensor for the shared constant
+    changes: model
+    explanation: >
+      The new tensors point at the same buffer, so the file hardly grows and the results stay the same. Do it last:
+      a converter merges equal constants again.
+    snippets:
+      - label: Python, on the converted file
+        code: |
+          import copy
+          from tensorflow.lite.tools import flatbuffer_utils
+
+          FULLY_CONNECTED = 9
+          model = flatbuffer_utils.read_model("model.tflite")
+          for graph in model.subgraphs:
+              for op in graph.operators:
+                  code = model.operatorCodes[op.opcodeIndex]
+                  if max(code.builtinCode, code.deprecatedBuiltinCode) != FULLY_CONNECTED:
+                      continue
+                  op.inputs = list(op.inputs)
+                  for slot, index in enumerate(op.inputs):
+                      if index >= 0 and model.buffers[graph.tensors[index].buffer].data is not None:
+                          graph.tensors.append(copy.copy(graph.tensors[index]))
+                          op.inputs[slot] = len(graph.tensors) - 1
+          flatbuffer_utils.write_model(model, "unshared.tflite")
+
+  per-tensor-dense-weights:
+    title: Quantize dense layers with one scale for each tensor
+    changes: conversion
+    explanation: Recent converters give dense layers a scale for each channel. Convolutions can keep theirs.
+    snippets:
+      - label: TensorFlow converter
+        code: |
+          converter._experimental_disable_per_channel_quantization_for_dense_layers = True
+
+  dense-input-as-matrix:
+    title: Give the dense layer an input of shape [batch, features]
+    changes: model
+    explanation: TFLite flattens any input by itself. Arm NN needs the rows to be as long as the weights' already.
+    snippets:
+      - label: TensorFlow
+        code: |
+          y = dense(tf.reshape(x, [-1, features]))
+
+  matmul-equal-batches:
+    title: Give both matrices the same batch dimensions
+    changes: model
+    explanation: >
+      CpuAcc and GpuAcc do not broadcast a matrix product, and operands of unequal rank can fail to load on any
+      backend. With one shared matrix, fold the batch into the rows. Otherwise repeat the smaller operand.
+    snippets:
+      - label: TensorFlow
+        code: |
+          # x is [batch, rows, k] and w is [k, n]
+          y = tf.reshape(tf.matmul(tf.reshape(x, [-1, k]), w), [batch, rows, n])
+
+          # q is [batch, heads, rows, k] and keys is [batch, 1, k, n]
+          scores = tf.matmul(q, tf.tile(keys, [1, heads, 1, 1]))

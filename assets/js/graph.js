@@ -74,7 +74,9 @@ function paintSoon() {
 }
 
 function lookAt(x, y, zoom) {
-  cy.viewport({ zoom, pan: { x: cy.width() / 2 - x * zoom, y: cy.height() / 2 - y * zoom } });
+  // Whole pixels keep the text sharp.
+  const pan = { x: Math.round(cy.width() / 2 - x * zoom), y: Math.round(cy.height() / 2 - y * zoom) };
+  cy.viewport({ zoom, pan });
 }
 
 function reveal() {

@@ -11,7 +11,7 @@ const LOOKS = {
   TFLite: { key: "fallback", mark: "▼", text: "TFLite fallback", alarm: 4 },
 };
 const FATAL = { key: "fatal", mark: "✕", text: "Stops loading", alarm: 5 };
-const UNKNOWN = { key: "unknown", mark: "?", text: "Not known", alarm: 2 };
+export const UNKNOWN = { key: "unknown", mark: "?", text: "Not known", alarm: 2 };
 
 export const EVIDENCE = {
   predicted: { short: "predicted", long: "Predicted from the model" },

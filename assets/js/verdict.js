@@ -1,7 +1,7 @@
 // The banner: does it load, how we know, and how much runs where.
 
 import { byId, count, el, fill, percent } from "./dom.js";
-import { badge, tally } from "./placement.js";
+import { badge, tally, UNKNOWN } from "./placement.js";
 import { watch } from "./store.js";
 import { evidenceTag, prose, unconfirmedTag } from "./widgets.js";
 
@@ -21,19 +21,22 @@ function otherRelease({ releases, outcome, fallbacks, fatal }) {
   return `${span} loads with ${count(fallbacks, "fallback")}`;
 }
 
+function acceleration({ outcome, summary: { accelerated, accelerated_share: share } }, total, someUnknown) {
+  if (someUnknown && !accelerated) return "How much is accelerated is not known";
+  return [
+    outcome === "fails" && "Once it loads: ",
+    el("b", `${accelerated.toLocaleString("en")} of ${count(total, "operator")}`),
+    someUnknown ? " known to be accelerated, " : " accelerated, ",
+    el("b", percent(share)),
+    " of compute",
+  ];
+}
+
 function shares(model, result) {
-  const { accelerated, accelerated_share: share } = result.summary;
   const counts = tally(result, model.operators);
   return el(
     "div.shares",
-    el(
-      "p",
-      result.outcome === "fails" && "Once it loads: ",
-      el("b", `${accelerated.toLocaleString("en")} of ${count(model.operators.length, "operator")}`),
-      " accelerated, ",
-      el("b", percent(share)),
-      " of compute",
-    ),
+    el("p", acceleration(result, model.operators.length, counts.some(([look]) => look === UNKNOWN))),
     el("div.bar", counts.map(([look, number]) => el(`span.${look.key}`, { style: `flex-grow:${number}` }))),
     el("div.legend", counts.map(([look, number]) => badge(look, `${look.text} ${number.toLocaleString("en")}`))),
   );

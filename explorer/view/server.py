@@ -93,7 +93,7 @@ def create_app(session: Session) -> Flask:
     server.register_blueprint(api)
     app = dash.Dash(
         __name__,
-        server=server,
+        server=server,  # type: ignore[arg-type]  # Dash documents this, and annotates it wrongly.
         assets_folder=str(data_dir("assets")),
         include_assets_files=False,
         title="Arm NN Explorer",

@@ -1,19 +1,38 @@
 operators:
   EQUAL, NOT_EQUAL, GREATER, GREATER_EQUAL, LESS, LESS_EQUAL:
-    label: COMPARISON
-    inputs: [left, right]
-    constants: [left, right]
+    {label: COMPARISON, inputs: [left, right], constants: [left, right]}
+  LOGICAL_AND, LOGICAL_OR: {label: LOGICAL_BINARY, inputs: [left, right], constants: [left, right]}
 
 rules:
   - operators: [EQUAL, NOT_EQUAL, GREATER, GREATER_EQUAL, LESS, LESS_EQUAL]
+    stage: validate
+    cause: data-type
     checks:
-      - id: cpu-comparison-type
-        backends: CpuAcc
-        stage: validate
-        when: {type_not_in: {of: left, types: [U8, QASYMM8, QASYMM8_SIGNED, F16, S32, F32]}}
-        message: ITensor data type {acl_type} not supported by this kernel
+      - backends: CpuAcc
         source: acl/src/cpu/kernels/CpuElementwiseKernel.cpp
-        cause: data-type
+        checks:
+          - id: cpu-comparison-type
+            when: {type_not_in: {of: left, types: [U8, QASYMM8, QASYMM8_SIGNED, F16, S32, F32]}}
+            message: ITensor data type {acl_type} not supported by this kernel
+          - id: cpu-comparison-fp16
+            when: {type_in: {of: left, types: F16}}
+            message: This CPU architecture does not support F16 data type, you need v8.2 or above
+            why: This holds for a build without FP16 kernels, such as Debian's, or a CPU before Armv8.2.
+            confirmed: false
+      - id: acl-comparison-types-differ
+        backends: [GpuAcc, CpuAcc]
+        when: {types_differ: {of: [left, right]}}
+        message: Tensors have different data types
+        source: acl/src/core/CL/kernels/CLComparisonKernel.cpp
+      - backends: CpuRef
+        source: armnn/src/backends/reference/RefLayerSupport.cpp
+        checks:
+          - id: ref-comparison-type
+            when: {type_not_in: {of: left, types: [BOOL, F32, F16, QASYMM8, QASYMM8_SIGNED, QSYMM16, S32]}}
+            message: "Reference comparison: input 0 is not a supported type"
+          - id: ref-comparison-types-differ
+            when: {types_differ: {of: [left, right]}}
+            message: "Reference comparison: input 0 and Input 1 types are mismatched"
       - id: comparison-ranks-differ
         stage: load
         fixed_in: "24.05"
@@ -23,5 +42,28 @@ rules:
           be broadcasted
         why: The support check pads the lower rank, but the layer that is built keeps it, so loading fails.
         source: armnn/src/backends/backendsCommon/WorkloadData.cpp
+        cause: shape
+        rewrites: match-ranks
+
+  - operators: [LOGICAL_AND, LOGICAL_OR]
+    stage: validate
+    cause: data-type
+    when: {type_not_in: {of: left, types: BOOL}}
+    checks:
+      - id: acl-logical-type
+        backends: [GpuAcc, CpuAcc]
+        message: ITensor data type {acl_type} not supported by this kernel
+        source: acl/src/core/NEON/kernels/NELogicalKernel.cpp
+      - id: ref-logical-type
+        backends: CpuRef
+        message: "Reference LogicalBinary: input 0 type not supported"
+        source: armnn/src/backends/reference/RefLayerSupport.cpp
+      - id: logical-ranks-differ
+        stage: optimize
+        effect: assert
+        when: {ranks_differ: {of: [left, right]}}
+        message: "Assertion `input0.GetNumDimensions() == input1.GetNumDimensions()' failed."
+        why: The support check pads the lower rank, but the layer that is built keeps it.
+        source: armnn/src/armnn/layers/LogicalBinaryLayer.cpp
         cause: shape
         rewrites: match-ranks

@@ -1,0 +1,20 @@
+"""Predicates for activation functions."""
+
+from __future__ import annotations
+
+from explorer.predict.conditions import Hit, Types, predicate
+from explorer.predict.node import Node
+
+
+@predicate
+def output_range_not(node: Node, *, type: Types, steps: int, zero_point: int) -> Hit | None:
+    """An output of this type has another quantization than a scale of exactly 1/steps with this zero point."""
+    output = node["output"]
+    if not output.is_type(type) or (output.scale, output.zero_point, output.per_channel) == (
+        1 / steps,
+        zero_point,
+        False,
+    ):
+        return None
+    found = f"its output has scale {output.scale:.9g} and zero point {output.zero_point}"
+    return Hit(f"{found}, and only 1/{steps} and {zero_point} are taken", output)

@@ -1,0 +1,70 @@
+operators:
+  CAST: {constants: input}
+
+rules:
+  - operators: CAST
+    stage: validate
+    cause: data-type
+    checks:
+      - backends: GpuAcc
+        source: acl/src/gpu/cl/kernels/ClCastKernel.cpp
+        checks:
+          - id: gpu-cast-per-channel-to-uint8
+            when: {cast_between: {source: QSYMM8_PER_CHANNEL, target: UINT8}}
+            message: src->data_type() == DataType::QSYMM8_PER_CHANNEL && dst->data_type() == DataType::QASYMM8
+            source: acl/src/gpu/cl/operators/ClCast.cpp
+          - id: gpu-cast-to-int64
+            when: {type_in: {of: output, types: INT64}}
+            message: ITensor data type S64 not supported by this kernel
+          - id: gpu-cast-same-storage
+            when: {cast_keeps_storage: {}}
+            message: src and dst data types must be different
+      - backends: CpuAcc
+        source: acl/src/cpu/kernels/CpuCastKernel.cpp
+        checks:
+          - when: {type_in: {of: [input, output], types: F16}}
+            why: This holds for a build without FP16 kernels, such as Debian's, or a CPU before Armv8.2.
+            confirmed: false
+            checks:
+              - id: cpu-cast-fp16-per-channel
+                effect: assert
+                when: {all: [{type_in: {of: [input, output], types: F16}}, {per_channel: {of: [input, output]}}]}
+                message: "Assertion `!HasMultipleQuantizationScales()' failed."
+                source: armnn/src/backends/neon/NeonLayerSupport.cpp
+              - {id: cpu-cast-fp16, message: "This CPU architecture does not support F16 data type, you need v8.2 or above"}
+          - id: cpu-cast-type
+            when: {type_in: {of: [input, output], types: [QSYMM16, QSYMM8_PER_CHANNEL]}}
+            message: ITensor data type {acl_type} not supported by this kernel
+          - id: cpu-cast-from-8-bit
+            when: {cast_target_not_in: {source: [INT8, UINT8], targets: [S32, F32]}}
+            message: Only data_types supported [in] QASYMM8 -> [out] U16, S16, S32, F16, F32
+          - id: cpu-cast-from-bool
+            when: {cast_target_not_in: {source: BOOL, targets: [S32, F32]}}
+            message: Only data_types supported [in] U8 -> [out] U16, S16, S32, F16, F32
+          - id: cpu-cast-from-float32
+            when: {cast_target_not_in: {source: F32, targets: [INT8, UINT8, S32, BOOL]}}
+            message: Only data_types supported [in] F32 ->  [out] QASYMM8, F16, S32, U8
+          - id: cpu-cast-from-int32
+            when: {cast_target_not_in: {source: S32, targets: [INT8, UINT8, F32, BOOL, S64]}}
+            message: Only data_types supported [in] S32 ->  [out] QASYMM8, F16, F32, U8, S64
+          - id: cpu-cast-from-int64
+            when: {cast_target_not_in: {source: S64, targets: F32}}
+            message: Only data_types supported [in] S64 ->  [out] F32
+      - backends: CpuRef
+        source: armnn/src/backends/reference/RefLayerSupport.cpp
+        checks:
+          - message: "Reference cast: input is not a supported type"
+            checks:
+              - {id: ref-cast-from-bool, when: {type_in: {of: input, types: BOOL}}}
+              - {id: ref-cast-from-int64, when: {type_in: {of: input, types: INT64}}, fixed_in: "23.11"}
+          - message: "Reference cast: output is not a supported type"
+            checks:
+              - {id: ref-cast-to-bool, when: {type_in: {of: output, types: BOOL}}}
+              - {id: ref-cast-to-int64, when: {type_in: {of: output, types: INT64}}, fixed_in: "23.11"}
+      - id: cast-from-bool
+        stage: load
+        when: {type_in: {of: input, types: BOOL}}
+        message: "CastQueueDescriptor:  Tensor type is not supported."
+        why: Compute Library accepts it, but Arm NN checks again while loading, when it is too late to fall back.
+        source: armnn/src/backends/backendsCommon/WorkloadData.cpp
+        rewrites: select-not-cast

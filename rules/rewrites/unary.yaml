@@ -1,0 +1,20 @@
+rewrites:
+  ceil-by-floor:
+    title: Write CEIL with FLOOR
+    changes: model
+    explanation: FLOOR and NEG run on every backend, and the result is exact.
+    snippets:
+      - label: TensorFlow
+        code: |
+          # was: tf.math.ceil(x)
+          y = -tf.floor(-x)
+
+  floor-after-div:
+    title: Write FLOOR_DIV as a division and a FLOOR
+    changes: model
+    explanation: As two operators, each is checked with its true shapes.
+    snippets:
+      - label: TensorFlow
+        code: |
+          # was: a // b, in float
+          y = tf.floor(a / b)

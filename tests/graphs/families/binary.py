@@ -1,0 +1,48 @@
+"""Arithmetic on two tensors, with broadcasting."""
+
+from collections.abc import Sequence
+from functools import partial
+from random import Random
+
+from tests.graphs import Case, GraphBuilder, Spec, draw
+from tests.graphs.builder import Tensor
+from tests.graphs.families.unary import any_shape, any_spec
+
+NUMBERS = ("FLOAT32", "INT8", "UINT8", "INT16", "INT32", "INT64")
+TYPES = {
+    "ADD": NUMBERS,
+    "SUB": NUMBERS,
+    "MUL": NUMBERS,
+    "DIV": ("FLOAT32", "INT32", "UINT8"),
+    "FLOOR_DIV": ("FLOAT32", "INT32", "INT16", "INT8"),
+    "MAXIMUM": NUMBERS,
+    "MINIMUM": NUMBERS,
+    "POW": ("FLOAT32", "INT32"),
+    "SQUARED_DIFFERENCE": ("FLOAT32", "INT32", "INT8"),
+}
+WITH_ACTIVATION = ("ADD", "SUB", "MUL", "DIV")
+
+
+def operand_pair(rng: Random, g: GraphBuilder, usual: Sequence[str]) -> list[Tensor]:
+    """Two operands of one type whose shapes broadcast."""
+    full = any_shape(rng)
+    shapes = [draw.broadcastable(rng, full) if draw.chance(rng, 0.2) else full, draw.broadcastable(rng, full)]
+    if draw.chance(rng, 0.3):
+        shapes.reverse()
+    left = draw.operand(rng, g, any_spec(rng, usual, shapes[0]), constant=0.1)
+    if draw.chance(rng, 0.05):
+        return [left, left]
+    spec = any_spec(rng, (left.dtype,), shapes[1]) if draw.chance(rng, 0.15) else draw.like(rng, left, shapes[1])
+    return [left, draw.operand(rng, g, spec, constant=0.3)]
+
+
+def binary(kind: str, rng: Random) -> Case:
+    g = GraphBuilder()
+    left, right = operand_pair(rng, g, TYPES[kind])
+    options = {"fused_activation_function": draw.activation(rng)} if kind in WITH_ACTIVATION else {}
+    out = Spec(left.dtype, (), left.quant) if draw.chance(rng, 0.1) else draw.like(rng, left)
+    g.op(kind, [left, right], out=out, **options)
+    return g.case()
+
+
+GENERATORS = {kind: partial(binary, kind) for kind in TYPES}

@@ -49,7 +49,7 @@ def align(
         said = tuple((e.message.explained_by.id, e.message.fields.get("reason")) for e in attempt.events)
         wording = (attempt.layer, attempt.visitor, attempt.falls_back, said)
         if wording not in by_wording:
-            scores = np.array([_score(attempt, *example, fell_back) for example in examples], np.int32)[kind_of]
+            scores = np.array([_score(attempt, n, v, fell_back) for n, v in examples], np.int32)[kind_of]
             by_wording[wording] = np.flatnonzero(scores).astype(np.int32), scores[scores > 0]
         positions, scores = by_wording[wording]
         if attempt.node is not None:

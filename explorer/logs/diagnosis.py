@@ -9,7 +9,7 @@ from explorer.logs import settings
 from explorer.logs.failures import fatal_faults, shows_loading, unfinished_stage
 from explorer.logs.fallbacks import fallback_faults
 from explorer.logs.faults import listing, make_fault
-from explorer.logs.runs import Transcript
+from explorer.logs.runs import CHECKS, Transcript
 from explorer.logs.types import Event, Fault, Run, Severity
 from explorer.predict.target import release_of_banner
 from explorer.predict.verdict import Outcome
@@ -104,7 +104,9 @@ def _gaps(run: Transcript, outcome: Outcome) -> list[Fault]:
     if run.strange:
         fault = make_fault("unread-errors", "note", [], {"reason": run.strange[0][1]})
         faults.append(replace(fault, lines=tuple(line for line, _ in run.strange)))
-    if outcome == "unknown":
+    if outcome == "unknown" and run.has("banner") and run.has("created") and not run.has(*CHECKS):
+        faults.append(replace(make_fault("ends-after-creation", "note", run.having("created")), certain=False))
+    elif outcome == "unknown":
         stage = unfinished_stage(run)
         conclusion = "ends-in-a-partition" if stage else "no-outcome" if run.events else "nothing-recognised"
         faults.append(make_fault(conclusion, "note", run.having("partition", "step")[-1:], {"name": stage or ""}))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from explorer.logs.faults import listing, make_fault
+from explorer.logs.faults import listing, make_fault, quotation
 from explorer.logs.names import CONSTANT
 from explorer.logs.runs import Transcript
 from explorer.logs.types import Event, Fault
@@ -94,7 +94,7 @@ def _stopped_by(events: list[Event]) -> Fault:
         fault = make_fault(message.reason, "fatal", events, fields, subject + "{}")
         context = make_fault(message.signature, "fatal", events, fields).explanation
         fault = replace(fault, explanation=f"{fault.explanation} {context}".strip())
-    said = f' The log says "{message.fields["reason"]}".' if "reason" in message.fields else ""
+    said = quotation(message.fields.get("reason"))
     return replace(fault, explanation=fault.explanation + said, layer=message.layer)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from explorer.logs.attempts import Attempt, group_attempts
-from explorer.logs.faults import listing, make_fault
+from explorer.logs.faults import listing, make_fault, quotation
 from explorer.logs.names import first_release, names, operator_types
 from explorer.logs.runs import Transcript
 from explorer.logs.types import Event, Fault
@@ -57,7 +57,7 @@ def _refused(attempts: list[Attempt], summaries: list[Event], backends: Sequence
     fields = {"layer": layers} if layers else {}
     fault = make_fault(source, "note" if harmless else "warning", events, fields, f"{nodes} {what}: {{}}")
     reasons = tuple(dict.fromkeys(filter(None, (event.message.fields.get("reason") for event in events))))[:3]
-    quote = f' The log says "{reasons[0]}".' if reasons and lead.message.reason else ""
+    quote = quotation(lead.message.fields["reason"]) if lead.message.reason else ""
     return replace(
         fault,
         explanation=f"{fault.explanation}{quote} {consequence}",

@@ -46,6 +46,10 @@ def capitalised(text: str) -> str:
     return text[0].upper() + text[1:] if text.partition(" ")[0].isalpha() else text
 
 
+def quotation(reason: str | None) -> str:
+    return f' The log says "{reason.rstrip(".")}".' if reason else ""
+
+
 def listing(names: Iterable[str]) -> str:
     distinct = [name for name in dict.fromkeys(names) if name]
     if len(distinct) > _MOST_NAMES:

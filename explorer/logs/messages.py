@@ -55,6 +55,8 @@ def recognise(text: str, starts_before: int | None = None) -> Message | None:
 def explain(signature: Signature, text: str, fields: dict[str, str], weight: int = 0) -> Message:
     """Tidy the fields, and look up the reason among them."""
     reason = None
+    if signature.layer:
+        fields["layer"] = signature.layer
     if given := fields.get("reason"):
         if signature.role == "refusal" and (backend := backend_of(given)):
             fields["backend"] = backend

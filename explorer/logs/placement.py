@@ -15,6 +15,8 @@ from explorer.logs.types import Event, Log
 from explorer.predict.target import TFLITE
 from explorer.predict.verdict import BackendStatus, Reason, Verdict
 
+_AFTER_THE_CHECK = ("build", "optimize", "load", "run")
+
 
 @dataclass(frozen=True, slots=True)
 class Doubt:
@@ -71,7 +73,7 @@ def place(log: Log, nodes: Sequence[Operands], predicted: Mapping[str, Verdict],
         if whole and not strays:
             for operator_id in {node.operator.id for node in same} & covered - settled:
                 verdict = evidence.verdicts[operator_id]
-                if listed is not None or not _falls_back_silently(verdict, name):
+                if listed is not None or not _falls_back_silently(verdict, name, log):
                     evidence.verdicts[operator_id] = _placed(verdict, backends, 0, ())
     return evidence
 
@@ -124,11 +126,15 @@ def _doubt(evidence: Evidence, lines: Sequence[int], ids: Sequence[str]) -> None
             evidence.verdicts[operator_id] = Verdict(None, confirmed=False)
 
 
-def _falls_back_silently(verdict: Verdict, operator_type: str) -> bool:
+def _is_refusal(reason: Reason) -> bool:
+    return not reason.fatal and reason.stage not in _AFTER_THE_CHECK
+
+
+def _falls_back_silently(verdict: Verdict, operator_type: str, log: Log) -> bool:
     """Whether it could fall back with no line, or only with lines that Python holds back."""
     if verdict.placement is None:
-        return first_release(operator_type) is None or not verdict.fatal
-    return verdict.placement == TFLITE and any(r.backend is None and not r.fatal for r in verdict.reasons)
+        return why_unsupported(operator_type, log.release) != "declined-silently"
+    return verdict.placement == TFLITE and any(r.backend is None and _is_refusal(r) for r in verdict.reasons)
 
 
 def _place_listed(evidence: Evidence, same: list[Operands], summary: Event, log: Log, explained: bool) -> set[str]:
@@ -140,7 +146,7 @@ def _place_listed(evidence: Evidence, same: list[Operands], summary: Event, log:
     if first_release(name) is None:
         fallen = ids
     elif whole:
-        fallen = [i for i in fallen if _falls_back_silently(evidence.verdicts[i], name)]
+        fallen = [i for i in fallen if _falls_back_silently(evidence.verdicts[i], name, log)]
     if not fallen and not explained:
         # With no line about any of them, either this release lacks the operator or it dislikes some of them.
         if len({node.likeness for node in same}) > 1 and conclusion.cause != "operator":
@@ -150,7 +156,7 @@ def _place_listed(evidence: Evidence, same: list[Operands], summary: Event, log:
     meaning = fill(conclusion.meaning, {"layer": name, "version": first_release(name) or ""})
     for operator_id in fallen:
         verdict = evidence.verdicts[operator_id]
-        kept = tuple(reason for reason in verdict.reasons if not reason.fatal and verdict.placement == TFLITE)
+        kept = tuple(reason for reason in verdict.reasons if _is_refusal(reason) and verdict.placement == TFLITE)
         if whole:
             kept = tuple(reason for reason in kept if reason.backend is None)
         reasons = kept or (Reason(None, "visit", summary.message.text, meaning, conclusion.cause),)
@@ -160,16 +166,18 @@ def _place_listed(evidence: Evidence, same: list[Operands], summary: Event, log:
 
 
 def _placed(verdict: Verdict, backends: Sequence[str], refused: int | None, reasons: tuple[Reason, ...]) -> Verdict:
-    """The verdict once the first `refused` backends (None: all) have said no. A fallback cannot be fatal."""
+    """The verdict once the first `refused` backends (None: all) have said no."""
     refused = len(backends) if refused is None else refused
     placement = backends[refused] if refused < len(backends) else TFLITE
-    late = [r for r in verdict.reasons if r.fatal and r.stage in ("build", "optimize", "load", "run")]
-    late = late if placement != TFLITE and verdict.placement in (placement, None) else []
+    # What is predicted to follow the support check still holds if the operator ends up where it was predicted to.
+    later = [r for r in verdict.reasons if r.stage in _AFTER_THE_CHECK or r.rule == "fallback-disabled"]
+    later = later if verdict.placement == placement or (verdict.placement is None and placement != TFLITE) else []
+    fatal = any(reason.fatal for reason in later)
     known: dict[str, BackendStatus] = dict.fromkeys(backends[:refused], "refuses")
-    known[placement] = "fails" if late else "accepts"
+    known[placement] = "fails" if fatal else "accepts"
     predicted = dict(verdict.backends)
     answers = tuple((name, known.get(name) or predicted.get(name, "unknown")) for name in backends)
-    return Verdict(placement, bool(late), (*reasons, *late), answers, verdict.confirmed or not late, "inferred")
+    return Verdict(placement, fatal, (*reasons, *later), answers, verdict.confirmed or not fatal, "inferred")
 
 
 def _reasons(attempt: Attempt, verdict: Verdict, backends: Sequence[str]) -> tuple[Reason, ...]:
@@ -178,7 +186,7 @@ def _reasons(attempt: Attempt, verdict: Verdict, backends: Sequence[str]) -> tup
     for position, (_, message) in enumerate(attempt.refusals or attempt.endings[:1]):
         asked = backends[position] if attempt.refusals and position < len(backends) else None
         backend, said = message.fields.get("backend", asked), message.fields.get("reason", "")
-        alike = [r for r in verdict.reasons if not r.fatal and (r.backend == backend or not asked)]
+        alike = [r for r in verdict.reasons if _is_refusal(r) and (r.backend == backend or not asked)]
         same = next((r for r in alike if (said in r.message if said else not r.message)), None)
         source = message.reason or catalogue().conclusions["refused-unexplained" if said else "refused-silently"]
         if agreed := same or next((r for r in alike if r.cause == source.cause), None):

@@ -58,7 +58,11 @@ def _observe(log: Log, graph: Graph, evidence: Evidence) -> None:
     for workload in workloads(log.events):
         if operator_id := operator_of(workload, graph):
             verdict = evidence.verdicts[operator_id]
-            reasons = tuple(r for r in verdict.reasons if r.backend not in (None, workload.backend) and not r.fatal)
+            reasons = tuple(
+                r
+                for r in verdict.reasons
+                if not r.fatal and (r.backend not in (None, workload.backend) or r.stage == "run")
+            )
             answers = tuple((name, "accepts" if name == workload.backend else was) for name, was in verdict.backends)
             evidence.verdicts[operator_id] = replace(
                 verdict,

@@ -19,8 +19,8 @@ _MOST_STRANGE = 5
 _MOST_REMARKS = 2
 
 _ENDINGS: set[Role] = {"failure", "symptom", "exception", "crash", "unplaced", "built", "loaded", "ran"}
-_CHECKS: set[Role] = {"refusal", "rejected", "declined", "unsupported", "layer-refusal", "partition", "step"}
-_ACTIVITY: set[Role] = _ENDINGS | _CHECKS | {"created", "warning", "workload"}
+CHECKS: set[Role] = {"refusal", "rejected", "declined", "unsupported", "layer-refusal", "partition", "step"}
+_ACTIVITY: set[Role] = _ENDINGS | CHECKS | {"created", "warning", "workload"}
 
 
 @dataclass
@@ -93,4 +93,4 @@ def _starts_another(run: Transcript, entry: Entry) -> bool:
     if role in ("command", "heading"):
         return run.has(*_ACTIVITY)
     # An application may create several delegates before it applies one.
-    return run.has(role) and run.has(*_ENDINGS, *_CHECKS, "shutdown")
+    return run.has(role) and run.has(*_ENDINGS, *CHECKS, "shutdown")

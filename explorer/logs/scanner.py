@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from explorer.logs.messages import LONGEST_MESSAGE, Message, explain, recognise
@@ -15,9 +15,10 @@ from explorer.logs.patterns import squeeze
 from explorer.logs.signatures import Signature
 
 _MOST_WRAPS = 5
+_TERMINAL_WIDTH = 80
 _REMEMBERED = 4096  # Logs repeat themselves. The cache lasts for one reading, so no user's text outlives it.
 # Nearly all of a profile is JSON that names no workload.
-_PLAIN_JSON = re.compile(r'(?:[\]{}],?|[\d.]{1,30},?|"[^"]{1,80}(?<!\d)": .{1,80}|"Wall clock.{1,60})$')
+_PLAIN_JSON = re.compile(r'(?:[\]{}],?|\d[\d.]{0,30},?|"[^"]{1,80}(?<!\d)": .{1,80}|"Wall clock.{1,60})$')
 _UNKNOWN_FATAL = Signature("unknown-fatal", "symptom", meaning="The program gave up here.")
 
 
@@ -63,21 +64,40 @@ def _unwrap(first: Entry, ahead: Iterable[Entry]) -> tuple[Message | None, int]:
     """Join as few of the following lines as make the most of the message recognisable."""
     if not first.text or (first.message and first.message.role in ("info", "noise", "workload")):
         return first.message, 0
-    texts = [first.text]
+    parts = [first]
     for entry in ahead:
-        # A wrapped tail can look like a message of its own, but not like a step of the run.
-        stands_alone = entry.message and not (texts[-1].endswith(":") and entry.message.role == "info")
-        if entry.level or not entry.text or stands_alone:
+        if entry.level or not entry.text or (entry.message and not _may_be_quoted(entry.message, parts)):
             break
-        texts.append(entry.text)
-    if len(texts) == 1:
+        parts.append(entry)
+    if len(parts) == 1:
         return first.message, 0
     limit = len(squeeze(first.text))
     best, wraps = first.message, 0
-    if best is None and recognise(" ".join(texts), limit) is None:
+    if best is None and recognise(_joined(parts), limit) is None:
         return None, 0
-    for count in range(1, len(texts)):
-        joined = recognise(" ".join(texts[: count + 1]), limit)
+    for count in range(1, len(parts)):
+        text = _joined(parts[: count + 1])
+        joined = recognise(text, limit)
         if joined and joined.weight > (best.weight if best else 0):
             best, wraps = joined, count
+    if best and wraps and best.signature.role == "symptom":  # Now that it is whole, it may yield to what it quotes.
+        best = recognise(_joined(parts[: wraps + 1]))
     return best, wraps
+
+
+def _may_be_quoted(message: Message, before: Sequence[Entry]) -> bool:
+    """Whether a line that reads as a message of its own can still be the tail of the one before it."""
+    first = before[0]
+    if message.role == "failure":
+        return first.message.signature.role == "symptom" if first.message else first.level == "error"
+    return message.role == "info" and before[-1].text.endswith(":")
+
+
+def _joined(parts: Sequence[Entry]) -> str:
+    """A terminal breaks lines of equal length in the middle of a word; an editor breaks them at a space."""
+    lengths = [len(part.line) for part in parts]
+    text = parts[0].text
+    for above, below in pairwise(parts):
+        full = len(above.line) == _TERMINAL_WIDTH or lengths.count(len(above.line)) > 1
+        text += below.text if full and not below.line.startswith(" ") else f" {below.text}"
+    return text

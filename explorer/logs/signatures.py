@@ -34,7 +34,10 @@ FIELDS = {
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _NEEDS_TITLE = {"failure", "crash", "warning", "gpu-missing", "dropped", "note", "noise"}
 _SECTIONS = {  # Required keys, then optional ones.
-    "signatures": ({"id", "role", "match"}, {"title", "meaning", "cause", "stage", "tool", "rewrites", "when"}),
+    "signatures": (
+        {"id", "role", "match"},
+        {"title", "meaning", "cause", "stage", "tool", "layer", "rewrites", "when"},
+    ),
     "reasons": ({"id", "match", "cause", "title", "meaning"}, {"rewrites", "when"}),
     "conclusions": ({"id", "cause", "title", "meaning"}, {"rewrites"}),
 }
@@ -51,6 +54,7 @@ class Signature:
     cause: Cause = "unknown"
     stage: Stage | None = None
     tool: str | None = None
+    layer: str = ""  # For a message that is always about one layer, and does not name it.
     title: str = ""
     meaning: str = ""
     rewrites: tuple[str, ...] = ()

@@ -43,9 +43,12 @@ def log_headline(log: Log, findings: Sequence[Finding]) -> str:
 
 def _in_a_sentence(title: str) -> str:
     """Titles that start with a name keep its capital."""
+    layer, stops, problem = title.partition(" stops the model: ")
+    if stops:
+        return f"at {layer}, {problem}"
     first = title.partition(" ")[0]
     ordinary = ("A", "An", "The", "This", "It", "Its", "No", "None", "Some", "There", "At", "Another", "One")
-    return (first.lower() + title[len(first) :] if first in ordinary else title).replace(" stops the model: ", ": ")
+    return first.lower() + title[len(first) :] if first in ordinary else title
 
 
 def _finding(fault: Fault) -> Finding:

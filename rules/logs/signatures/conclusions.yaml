@@ -94,6 +94,13 @@ conclusions:
     title: "the log ends while a partition is at the {name} stage"
     meaning: "It was cut short here, or the process hung or was killed. Ask for the rest, and for the exit status."
     rewrites: [full-log]
+  - id: ends-after-creation
+    cause: dynamic-shape
+    title: "the delegate is created, and then never asked about any node"
+    meaning: >-
+      Logging is on, so a model that loaded would have left more. Either the log is cut short, or TFLite refused the
+      delegate in silence, as it does for a model with a dynamic tensor.
+    rewrites: [send-the-model, fixed-input-shape]
   - id: no-outcome
     cause: unknown
     title: "the log does not show whether the model loads"

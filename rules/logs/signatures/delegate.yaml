@@ -53,9 +53,10 @@ signatures:
     match: ["Delegate: {reason} in operator #{} node #{node:word}", "Delegate: {reason} in node #{node:word}",
             "Delegate: {reason} Operator: #{} node #{node:word}", "Delegate: {reason} node #{node:word}"]
     meaning: "The delegate itself declines node {node}, before any backend is asked."
-  - {id: delegate-declines-unnumbered, role: declined, stage: visit, match: "Delegate: {reason} is not supported.",
+  - {id: delegate-declines-unnumbered, role: declined, stage: visit, match: "Delegate: {reason} is not supported.$",
+     when: {reason: [Group convolution]}, layer: CONV2D,
      meaning: "The delegate itself declines a node, before any backend is asked."}
-  - {id: gather-output-rank, role: declined, stage: visit, match: "Operation has invalid output {reason}",
+  - {id: gather-output-rank, role: declined, stage: visit, match: "Operation has invalid output {reason}", layer: GATHER,
      meaning: "The delegate declines a GATHER whose output does not have the rank that it works out."}
   - id: operator-unsupported
     role: unsupported

@@ -163,6 +163,18 @@ reasons:
     title: "{backend} does not implement {layer}"
     meaning: "No change of type or shape helps. Another backend or a newer release may have it."
     rewrites: [list-more-backends, try-newer-release]
+  - id: composite-refused
+    match: "layer validate status failed"
+    cause: parameter
+    title: "one of the kernels that it is made of refuses its operands"
+    meaning: "Arm NN builds {layer} from several kernels and hides their reasons. For an LSTM, 8-bit weights are the usual one."
+    rewrites: [send-the-model]
+  - id: gather-rank
+    match: "Output must be an ("
+    cause: shape
+    title: "the output's rank is not the one that the delegate expects"
+    meaning: "It reads a scalar index as if it had one dimension."
+    rewrites: [keep-a-dimension]
   - id: parameter-refused
     match: ["axis", "Axis", "PermutationVector", "stride", "dilation", "adding", "ctivation", "mask", "align_corners"]
     cause: parameter

@@ -1,0 +1,59 @@
+"""The signatures as data."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import explorer.logs
+from explorer.errors import ExplorerError
+from explorer.logs.fit import _SIGNS
+from explorer.logs.patterns import parse_pattern, squeeze
+from explorer.logs.signatures import catalogue, load_catalogue
+from explorer.report.advice import all_rewrites
+
+ENTRIES = [*catalogue().signatures, *catalogue().reasons, *catalogue().conclusions.values()]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text", "fields"),
+    [
+        ("{layer}: refused: {reason}", "W tag : ADD: refused: a b", {"layer": "ADD", "reason": "a b"}),
+        ("backend {backend:word}", "back end  GpuAcc. Next", {"backend": "GpuAcc"}),
+        ("({reason}) caught", "(a (b) c) caught", {"reason": "a (b) c"}),
+        ("^Killed$", "Killed", {}),
+        ("^Killed$", "Killed it", None),
+        ("^Killed$", "Not Killed", None),
+        ("a{}b{}c", "a c b", None),
+    ],
+)
+def test_patterns(pattern, text, fields):
+    assert parse_pattern(pattern).match(text, squeeze(text)) == fields
+
+
+def test_every_rewrite_exists():
+    assert {rewrite for entry in ENTRIES for rewrite in entry.rewrites} <= all_rewrites().keys()
+
+
+def test_code_and_data_agree_on_ids():
+    package = Path(explorer.logs.__file__).parent
+    code = "".join(path.read_text() for path in [*package.glob("*.py"), package.parent / "report" / "from_log.py"])
+    assert catalogue().conclusions.keys() <= set(re.findall(r'"([a-z0-9-]+)"', code))
+    assert _SIGNS.keys() <= {entry.id for entry in ENTRIES}
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        ("{id: b, role: inf, match: x}", "unknown role"),
+        ("{id: a, role: info, match: x}", "used twice"),
+        ("{id: b, role: info, match: '{layer}{name}x'}", "needs literal text"),
+        ("{id: b, role: info, match: 'x {lyer}'}", "unknown field 'lyer'"),
+        ("{id: b, role: failure, match: x}", "needs a title"),
+        ("{id: b, role: info}", "missing key 'match'"),
+    ],
+)
+def test_a_bad_signature_is_refused_by_file_and_line(entry, message, tmp_path):
+    (tmp_path / "own.yaml").write_text(f"signatures:\n  - {{id: a, role: info, match: y}}\n  - {entry}\n")
+    with pytest.raises(ExplorerError, match=f"own.yaml:3: .*{message}"):
+        load_catalogue(tmp_path)

@@ -1,0 +1,17 @@
+rewrites:
+  gather-by-list:
+    title: Gather with a list of indices
+    changes: model
+    explanation: >
+      Give a single index the shape [1], and reshape the result. For batch_dims, merge the batch into the
+      gathered axis and offset each row's indices.
+    snippets:
+      - label: One index
+        code: |
+          # was: tf.gather(x, step), with x of shape [20, 1, 32]
+          row = tf.reshape(tf.gather(x, tf.reshape(step, [1])), [1, 32])
+      - label: Batched
+        code: |
+          # was: tf.gather(x, indices, batch_dims=1), with x of shape [batch, length, size]
+          offsets = tf.constant([[row * length] for row in range(batch)])
+          rows = tf.gather(tf.reshape(x, [batch * length, size]), indices + offsets)

@@ -46,7 +46,7 @@ function card(finding) {
       { onclick: () => toggle(finding), ariaExpanded: String(open) },
       el(
         "span.tags",
-        el("span.severity", SEVERITIES[finding.severity]),
+        el("span.severity", finding.wrong_values ? "≠ Wrong values" : SEVERITIES[finding.severity]),
         el("span.cause", finding.cause),
         evidenceTag(finding.basis !== "predicted", BASES[finding.basis]),
         !finding.confirmed && unconfirmedTag(),

@@ -79,6 +79,16 @@ function lookAt(x, y, zoom) {
   cy.viewport({ zoom, pan });
 }
 
+/** The graph's extent, with a margin. Its top is at 0. */
+function bounds() {
+  let [left, right, bottom] = [0, 0, 0];
+  for (const { x, y, width, height } of currentSubgraph().boxes) {
+    [left, right] = [Math.min(left, x - width), Math.max(right, x + width)];
+    bottom = Math.max(bottom, y + height);
+  }
+  return { left, right, bottom };
+}
+
 function reveal() {
   const box = currentSubgraph().boxes[state.reveal?.box];
   if (!box) return;
@@ -86,7 +96,7 @@ function reveal() {
   const zoom = Math.max(cy.zoom(), READING_ZOOM);
   const [halfWidth, halfHeight] = [cy.width() / 2 / zoom, cy.height() / 2 / zoom];
   // Show the box among its neighbours, not beside empty space.
-  const y = Math.max(box.y, halfHeight - 24);
+  const y = Math.max(Math.min(box.y, bounds().bottom - halfHeight), halfHeight - 24);
   const xs = currentSubgraph().boxes
     .filter((other) => Math.abs(other.y - box.y) < halfHeight / 2 && Math.abs(other.x - box.x) < halfWidth * 1.2)
     .map((other) => other.x);
@@ -96,11 +106,7 @@ function reveal() {
 }
 
 function fit() {
-  let [left, right, bottom] = [0, 0, 0];
-  for (const { x, y, width, height } of currentSubgraph().boxes) {
-    [left, right] = [Math.min(left, x - width), Math.max(right, x + width)];
-    bottom = Math.max(bottom, y + height);
-  }
+  const { left, right, bottom } = bounds();
   const zoom = Math.min(READING_ZOOM, cy.width() / (right - left), (cy.height() - 24) / bottom);
   lookAt((left + right) / 2, bottom / 2, zoom);
 }

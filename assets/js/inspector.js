@@ -40,7 +40,10 @@ function answers(verdict) {
     const reasons = verdict.reasons.filter((reason) => reason.backend === backend);
     if (!reasons.length && !statuses.has(backend)) return [];
     const status = statuses.get(backend) ?? (reasons.some((reason) => reason.fatal) ? "fails" : "refuses");
-    const head = el("header", el("b", backend ?? "Any backend"), el("span", STATUSES[status]));
+    const wasAsked = reasons.length || backend === verdict.placement;
+    const name = backend ?? (reasons[0].stage === "prepare" ? "TFLite" : "The delegate");
+    const aside = !wasAsked && el("small", "if it were asked");
+    const head = el("header", el("b", name), el("span", STATUSES[status]), aside);
     return el(`div.answer.${status}`, head, reasons.map(reasonBlock));
   });
 }

@@ -37,7 +37,7 @@ export function paintOverview({ boxes, edges }, subgraph, cy, { result, theme, s
     const [x, y] = at(box.x, box.y);
     const [width, height] = [Math.max(box.width * zoom, 4 * SMALLEST), Math.max(box.height * zoom, SMALLEST)];
     context.fillStyle = theme(look?.key ?? "edge");
-    context.fillRect(x - width / 2, y - height / 2, width, height);
+    context.fillRect(...[x - width / 2, y - height / 2, width, height].map(Math.round));
     if (operator?.id === selected) context.strokeRect(x - width / 2 - 3, y - height / 2 - 3, width + 6, height + 6);
     if (look && height >= MARKS_FROM) {
       context.fillStyle = theme("panel");

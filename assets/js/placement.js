@@ -15,8 +15,8 @@ export const UNKNOWN = { key: "unknown", mark: "?", text: "Not known", alarm: 2 
 
 export const EVIDENCE = {
   predicted: { short: "predicted", long: "Predicted from the model" },
-  inferred: { short: "log match", long: "Inferred: matched to a line of the log" },
-  observed: { short: "in log", long: "Observed: named by the log" },
+  inferred: { short: "from log", long: "Inferred from the log" },
+  observed: { short: "seen in log", long: "Observed: the log names it" },
 };
 
 export function lookOf({ placement, fatal }) {

@@ -2,33 +2,40 @@
 
 import { byId, freshContext } from "./dom.js";
 import { verdictOf } from "./model.js";
-import { lookOf } from "./placement.js";
+import { lookOf, tally } from "./placement.js";
 import { state, update } from "./store.js";
 
 const currentOperators = () => state.model?.subgraphs[state.subgraph]?.operators ?? [];
+const TIP = 6; // Pixels that show the worst operator of a mixed band.
 let bands = [];
 
-/** Each band stands for a run of operators, and shows the worst of them. */
+/** Each band stands for a run of operators. It shows the worst of them, and where most of them run. */
 export function computeStrip() {
   const operators = currentOperators();
   const number = Math.min(operators.length, Math.ceil(byId("strip").clientHeight / 2));
-  bands = [];
-  for (const operator of number ? operators : []) {
-    const band = Math.floor((operator.index * number) / operators.length);
-    const look = lookOf(verdictOf(state.result, operator));
-    if (!bands[band] || look.alarm > bands[band].look.alarm) bands[band] = { look, box: operator.index };
-  }
+  const start = (band) => Math.floor((band * operators.length) / number);
+  bands = Array.from({ length: number }, (_, band) => {
+    const run = operators.slice(start(band), start(band + 1));
+    const counts = tally(state.result, run);
+    const [worst] = counts.at(-1);
+    const [usual] = counts.reduce((most, entry) => (entry[1] >= most[1] ? entry : most));
+    return { worst, usual, box: run.find((operator) => lookOf(verdictOf(state.result, operator)) === worst).index };
+  });
 }
 
 export function paintStrip(visibleBoxes) {
   const { clientWidth: width, clientHeight: height } = byId("strip");
   const context = freshContext(byId("strip"));
   const step = height / bands.length;
-  bands.forEach(({ look }, band) => {
+  bands.forEach(({ worst, usual }, band) => {
     // The worse the placement, the longer its band, so the strip reads without colour.
-    const length = (width - 6) * (0.35 + 0.13 * look.alarm);
-    context.fillStyle = state.theme(look.key);
-    context.fillRect(width - 3 - length, band * step, length, step > 4 ? step - 1 : step + 0.5);
+    const length = (width - 6) * (0.35 + 0.13 * worst.alarm);
+    const paint = (look, extent) => {
+      context.fillStyle = state.theme(look.key);
+      context.fillRect(width - 3 - extent, band * step, extent, step > 4 ? step - 1 : step + 0.5);
+    };
+    paint(worst, length);
+    if (usual !== worst && worst.key !== "fatal") paint(usual, length - TIP);
   });
   const shown = visibleBoxes.filter((box) => box.kind === "operator");
   if (!shown.length) return;

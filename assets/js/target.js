@@ -24,13 +24,14 @@ export function mountTarget(host) {
   for (const key of ["backends", "armnn"]) {
     const menu = byId(key);
     menu.onchange = () => host.choose({ [key]: menu.value });
-    watch(["result"], ({ result: { target } }) => {
+    watch(["result"], ({ model, result: { target } }) => {
       const option = (value) => {
         if (host.has({ ...target, [key]: value })) return el("option", { value }, value);
         return el("option", { value, disabled: true, title: ABSENT }, `${value} (not in this view)`);
       };
       fill(menu, [...new Set([...host.choices[key], target[key]])].map(option));
       menu.value = target[key];
+      menu.disabled = !model; // A log alone says nothing about another target.
     });
   }
 }

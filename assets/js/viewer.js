@@ -48,7 +48,8 @@ export async function showView(view, operatorId) {
   const first = model?.byId.has(operatorId) ? operatorId : problems(result)[0];
   const firstLine = result.findings[0]?.lines[0];
   Object.assign(document.body.dataset, { screen: "explorer", model: Boolean(model) });
-  fill(byId("opened"), model && [el("b", model.name), ` ${byteSize(model.bytes)}`], logNames.map((name) => el("i", name)));
+  const modelName = model && [el("b", model.name), ` ${byteSize(model.bytes)}`];
+  fill(byId("opened"), modelName, logNames.map((name) => el("i", name)));
   document.title = `${model?.name ?? logNames[0] ?? "Log"} · Arm NN Explorer`;
   update({
     model, log, result,

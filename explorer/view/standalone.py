@@ -58,7 +58,7 @@ def _results(report: Report, judge: Callable[[str, str], Report]) -> Json:
     size_limit = sum(map(len, parts.positions)) + _EXTRA_BYTES
     deadline = time.monotonic() + _EXTRA_SECONDS
     for target in sorted(targets, key=lambda target: (target[1] != own[1], target[0] != own[0]))[1:]:
-        if time.monotonic() > deadline or sum(map(len, parts.positions)) > size_limit:
+        if report.graph is None or time.monotonic() > deadline or sum(map(len, parts.positions)) > size_limit:
             break
         results[" ".join(target)] = pooled(judge(*target))
     return {"choices": offered, "opening": " ".join(own), "results": results, "parts": list(parts.positions)}

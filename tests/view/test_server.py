@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from explorer.view.server import create_app
+from explorer.view.server import bind, create_app
 from explorer.view.session import Session
 from tests.view.driver import INT64, MOBILENET, serve_command, serving
 
@@ -66,6 +66,13 @@ def test_bad_input_is_refused_before_serving():
     assert "missing.tflite" in refusal("missing.tflite")
     assert "GpuAcc" in refusal("--backends", "GpuAc")
     assert MOBILENET.name in refusal("--sample", "mobilenet_v2")
+
+
+def test_a_busy_default_port_gives_way_to_a_free_one(client, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        monkeypatch.setattr("explorer.view.server.DEFAULT_PORT", taken.getsockname()[1])
+        with bind(client.application, None) as server:
+            assert server.socket.getsockname() == ("127.0.0.1", server.port) != taken.getsockname()
 
 
 def test_a_busy_port_that_was_asked_for_is_refused():

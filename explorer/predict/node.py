@@ -6,7 +6,7 @@ Identical operators give equal Nodes, which is what lets a transformer's repeate
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -46,7 +46,8 @@ class Operand:
 
     @staticmethod
     def of(tensor: Tensor, role: str, slot: int, is_output: bool, dequantized_constant: bool = False) -> Operand:
-        return Operand(role, slot, is_output, *tensor_form(tensor), dequantized_constant)
+        fields = role, slot, is_output, *tensor_form(tensor), dequantized_constant
+        return Operand(*fields)
 
     @property
     def armnn_type(self) -> str | None:
@@ -155,6 +156,8 @@ class Site:
     node: Node
     placements: Mapping[str, str | None]  # By operator id.
     partition_of: Mapping[str, int]  # By operator id; operators that fall back have no entry.
+    # The slots whose constants an operator's visitor turns into layers that later operators see too.
+    held_constants: Callable[[Operator], list[int]] = lambda _: []
 
     def tensor(self, operand: Operand) -> Tensor:
         index = (self.operator.inputs + self.operator.outputs)[operand.slot]

@@ -4,89 +4,148 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from explorer.model import Graph
-from explorer.predict.judge import MALFORMED, hits, judge, layers_of, reason_for
+from explorer.model import ABSENT, Graph
+from explorer.predict.judge import MALFORMED, UNKNOWN, hits, judge, layers_of, reason_for
 from explorer.predict.node import Node, Site
 from explorer.predict.nodes import distinct_nodes
 from explorer.predict.partition import partitions
-from explorer.predict.prepare import Prepared, prepare
+from explorer.predict.prepare.faults import Faults, find_faults, is_offered
+from explorer.predict.prepare.resolve import resolve
 from explorer.predict.rulebook import Rule, Rulebook
 from explorer.predict.target import TFLITE, Target, choices
 from explorer.predict.verdict import Outcome, Prediction, Reason, Verdict
 
-_NO_FALLBACK_RULE = "fallback-disabled"
+# Rules that list no operators, since they are applied here.
+FALLBACK_DISABLED = "fallback-disabled"
+_VALIDATION_SUBGRAPH = "validation-subgraph"
 
 
 @dataclass(frozen=True)
 class Predictor:
-    """One model, ready to be judged against any backends and release. What does not depend on those is done once."""
+    """One model, ready to be judged against any target. What does not depend on the target is done once."""
 
-    prepared: Prepared
+    graph: Graph
     nodes: Mapping[str, Node]
+    faults: Faults
     book: Rulebook
-    _verdicts: dict[tuple[Node, tuple[str, ...], str], Verdict] = field(default_factory=dict)
+    _predictions: dict[Target, Prediction] = field(default_factory=dict)
+    _partitions: dict[frozenset[str], tuple[tuple[str, ...], ...]] = field(default_factory=dict)
 
     @staticmethod
-    def of(graph: Graph, book: Rulebook, switches: frozenset[str] = frozenset()) -> Predictor:
-        prepared = prepare(graph, book)
-        return Predictor(prepared, distinct_nodes(prepared.graph, book, switches), book)
+    def of(graph: Graph, book: Rulebook) -> Predictor:
+        graph = resolve(graph)
+        nodes = distinct_nodes(graph, book)
+        return Predictor(graph, nodes, find_faults(graph, nodes, book), book)
+
+    @cached_property
+    def _distinct(self) -> frozenset[Node]:
+        return frozenset(self.nodes.values())
 
     def predict(self, target: Target) -> Prediction:
-        by_node = {node: self._verdict(node, target) for node in set(self.nodes.values())}
-        verdicts = {operator_id: by_node[node] for operator_id, node in self.nodes.items()}
-        delegated = {key for key, verdict in verdicts.items() if verdict.placement not in (TFLITE, None)}
-        groups = partitions(self.prepared.graph, delegated)
-        for operator_id, reason in list(self._neighbour_faults(target, verdicts, groups)):
-            verdicts[operator_id] = _with_reason(verdicts[operator_id], reason)
-        for operator_id, reason in self.prepared.faults.items():
-            verdicts[operator_id] = _with_reason(verdicts[operator_id], reason)
-        return Prediction(self.prepared.graph, outcome_of(verdicts), verdicts, groups)
+        if target not in self._predictions:
+            self._predictions[target] = self._predict(target)
+        return self._predictions[target]
 
-    def _verdict(self, node: Node, target: Target) -> Verdict:
-        key = (node, target.backends, target.armnn)
-        if key not in self._verdicts:
-            verdict = judge(node, target, self.book)
-            rule = self.book.rules.get(_NO_FALLBACK_RULE)
-            refused = verdict.placement == TFLITE and rule and rule.holds_on(target.armnn)
-            if refused and rule and (hit := rule.when.test(node, None)):
-                verdict = _with_reason(verdict, reason_for(rule, hit, node, None, target.armnn, self.book))
-            self._verdicts[key] = verdict
-        return self._verdicts[key]
+    def _predict(self, target: Target) -> Prediction:
+        by_node = {node: self.verdict(node, target) for node in self._distinct}
+        verdicts = {operator_id: by_node[node] for operator_id, node in self.nodes.items()}
+        verdicts.update(self._not_offered(target))
+        for operator_id in self.faults.unprepared:
+            verdicts[operator_id] = self._unprepared(operator_id, verdicts[operator_id])
+        for operator_id, reason in self.faults.reasons.items():
+            verdicts[operator_id] = _stopped_early(verdicts[operator_id], reason)
+        groups = self._partition(verdicts)
+        verdicts.update(list(self._neighbour_faults(target, verdicts, groups)))
+        return Prediction(self.graph, outcome_of(verdicts), verdicts, groups)
+
+    def verdict(self, node: Node, target: Target) -> Verdict:
+        """On the operator alone, whatever its neighbours."""
+        node = _under(node, target)
+        verdict = judge(node, target, self.book)
+        reason = self._apply(FALLBACK_DISABLED, node, target) if verdict.placement == TFLITE else None
+        return _with_reason(verdict, reason) if reason else verdict
+
+    def _apply(self, rule_id: str, node: Node, target: Target) -> Reason | None:
+        rule = self.book.rules.get(rule_id)
+        hit = rule.when.test(node, None) if rule and rule.holds_on(target.armnn) else None
+        return reason_for(rule, hit, node, None, target.armnn, self.book) if rule and hit else None
+
+    def _not_offered(self, target: Target) -> Iterator[tuple[str, Verdict]]:
+        for subgraph in self.graph.subgraphs:
+            for operator in () if is_offered(subgraph) else subgraph.operators:
+                if reason := self._apply(_VALIDATION_SUBGRAPH, self.nodes[operator.id], target):
+                    yield operator.id, Verdict(TFLITE, reasons=(reason,), confirmed=reason.confirmed)
+
+    def _unprepared(self, operator_id: str, verdict: Verdict) -> Verdict:
+        """After a dynamic tensor, a shape that is empty in the file may only mean that nobody knows it."""
+        operator = self.graph.operator(operator_id)
+        tensors = self.graph.subgraphs[operator.subgraph].tensors
+        computed = (tensors[i] for i in operator.inputs + operator.outputs if i != ABSENT and not tensors[i].constant)
+        if any(reason.cause == "shape" for reason in verdict.reasons) and any(
+            not t.shape or t.signature for t in computed
+        ):
+            return UNKNOWN
+        return replace(verdict, confirmed=False)
+
+    def _partition(self, verdicts: Mapping[str, Verdict]) -> tuple[tuple[str, ...], ...]:
+        delegated = frozenset(key for key, verdict in verdicts.items() if verdict.placement not in (TFLITE, None))
+        if delegated not in self._partitions:
+            self._partitions[delegated] = partitions(self.graph, delegated)
+        return self._partitions[delegated]
+
+    @cached_property
+    def _neighbour_rules(self) -> Mapping[str, list[Rule]]:
+        types = {node.type for node in self._distinct}
+        return {t: [r for r in self.book.rules_for(t) if r.when.needs_site and r.stage != "prepare"] for t in types}
 
     def _neighbour_faults(
         self, target: Target, verdicts: Mapping[str, Verdict], groups: tuple[tuple[str, ...], ...]
-    ) -> Iterator[tuple[str, Reason]]:
-        rules = {
-            name: [rule for rule in self.book.rules_for(name) if rule.when.needs_site]
-            for name in {node.type for node in self.nodes.values()}
-        }
-        graph = self.prepared.graph
+    ) -> Iterator[tuple[str, Verdict]]:
         placements = {operator_id: verdict.placement for operator_id, verdict in verdicts.items()}
         partition_of = {operator_id: number for number, group in enumerate(groups) for operator_id in group}
         for operator_id in partition_of:
-            node, backend = self.nodes[operator_id], placements[operator_id]
-            if rules[node.type] and not verdicts[operator_id].fatal:
-                site = Site(graph, graph.operator(operator_id), node, placements, partition_of)
-                if reason := self._first_at(site, rules[node.type], backend, target.armnn):
-                    yield operator_id, reason
+            node = self.nodes[operator_id]
+            if self._neighbour_rules[node.type] and not verdicts[operator_id].fatal:
+                site = Site(
+                    self.graph, self.graph.operator(operator_id), _under(node, target), placements, partition_of
+                )
+                yield operator_id, self._in_place(site, verdicts[operator_id], target.armnn)
 
-    def _first_at(self, site: Site, rules: list[Rule], backend: str | None, release: str) -> Reason | None:
+    def _in_place(self, site: Site, verdict: Verdict, release: str) -> Verdict:
+        """The verdict once the neighbours count. A layer that the optimizer reassigns goes down the list."""
+        while reason := self._first_at(site, verdict.placement, release):
+            if self.book.rules[reason.rule or ""].effect != "reassign":
+                return _with_reason(verdict, reason)
+            statuses = dict(verdict.backends)
+            later = list(statuses)[list(statuses).index(reason.backend or "") + 1 :]
+            taker = next((name for name in later if statuses[name] in ("accepts", "unknown")), None)
+            verdict = _with_reason(verdict, replace(reason, fatal=True))  # On that backend alone, it is.
+            if taker is None:
+                break
+            verdict = replace(verdict, placement=taker, fatal=False, reasons=(*verdict.reasons[:-1], reason))
+            if statuses[taker] == "unknown":
+                return replace(verdict, placement=None, confirmed=False)
+        return verdict
+
+    def _first_at(self, site: Site, backend: str | None, release: str) -> Reason | None:
         try:
             for stage in ("build", "optimize", "load", "run"):
-                for rule, hit in hits(rules, site.node, site, stage, backend, release):
+                for rule, hit in hits(self._neighbour_rules[site.node.type], site.node, site, stage, backend, release):
                     return reason_for(rule, hit, site.node, backend, release, self.book)
         except MALFORMED:
             pass
         return None
 
-    def release_groups(self, backends: tuple[str, ...]) -> list[list[str]]:
+    def release_groups(self, target: Target) -> list[list[str]]:
         """The predicted releases, in runs within which no rule that touches this model changes."""
-        edges = {choices().exceptions_caught_from}
-        for node in set(self.nodes.values()):
+        edges: set[str] = set()
+        unlisted = [rule for rule in self.book.rules.values() if not rule.operators]
+        for node in (_under(node, target) for node in self._distinct):
             try:
                 for layer in {node, *layers_of(node, self.book)}:
-                    edges.update(_edges(layer, self.book.rules_for(layer.type), backends, edges))
+                    edges |= _edges(layer, [*self.book.rules_for(layer.type), *unlisted], target.backends, edges)
             except MALFORMED:
                 continue
         groups: list[list[str]] = []
@@ -97,12 +156,30 @@ class Predictor:
         return groups
 
 
-def _edges(layer: Node, rules: list[Rule], backends: tuple[str, ...], known: set[str]) -> Iterator[str]:
+def _under(node: Node, target: Target) -> Node:
+    return replace(node, switches=target.switches) if target.switches else node
+
+
+def _edges(layer: Node, rules: list[Rule], backends: tuple[str, ...], known: set[str]) -> set[str]:
+    """The releases, beyond those known, at which a rule that may fire on the layer starts, stops or changes effect."""
+    edges: set[str] = set()
     for rule in rules:
-        new = {release for release in (rule.since, rule.fixed_in) if release and release not in known}
-        listed = not rule.backends or not set(rule.backends).isdisjoint(backends)
-        if new and listed and (rule.when.needs_site or rule.when.test(layer, None)):
-            yield from new
+        caught = choices().exceptions_caught_from if rule.effect == "throw" else None
+        new = {release for release in (rule.since, rule.fixed_in, caught) if release} - known
+        if new and (not rule.backends or not set(rule.backends).isdisjoint(backends)):
+            try:
+                edges |= new if rule.when.needs_site or rule.when.test(layer, None) else set()
+            except MALFORMED:  # An earlier rule would have kept it from this one.
+                continue
+    return edges
+
+
+def _stopped_early(verdict: Verdict, reason: Reason) -> Verdict:
+    """The delegate is never asked, and the cure changes this operator. Only a missing visitor is still certain."""
+    missing = tuple(other for other in verdict.reasons if other.cause == "operator" and other.stage == "visit")
+    if missing and reason.rule:
+        return Verdict(TFLITE, reason.fatal, (reason, *missing), verdict.backends, reason.confirmed)
+    return Verdict(None, reason.fatal, (reason,), confirmed=reason.confirmed)
 
 
 def _with_reason(verdict: Verdict, reason: Reason) -> Verdict:
@@ -110,7 +187,7 @@ def _with_reason(verdict: Verdict, reason: Reason) -> Verdict:
     return replace(
         verdict,
         fatal=verdict.fatal or reason.fatal,
-        reasons=(reason, *verdict.reasons) if reason.stage == "prepare" else (*verdict.reasons, reason),
+        reasons=(*verdict.reasons, reason),
         backends=tuple(statuses),
         confirmed=verdict.confirmed and reason.confirmed,
     )
@@ -123,4 +200,4 @@ def outcome_of(verdicts: Mapping[str, Verdict]) -> Outcome:
 
 
 def predict(graph: Graph, target: Target, book: Rulebook) -> Prediction:
-    return Predictor.of(graph, book, target.switches).predict(target)
+    return Predictor.of(graph, book).predict(target)

@@ -32,7 +32,7 @@ def _read(data: NDArray[np.uint8], positions: Positions, dtype: str) -> NDArray[
     if len(positions) and (positions.min() < 0 or positions.max() + width > len(data)):
         raise PastEndError
     # A view with one element at every byte reads unaligned values without copying the file.
-    at_every_byte = np.ndarray((len(data) - width + 1,), dtype, data, strides=(1,))
+    at_every_byte: NDArray[Any] = np.ndarray((len(data) - width + 1,), dtype, data, strides=(1,))
     values: NDArray[Any] = at_every_byte[positions]
     return values
 

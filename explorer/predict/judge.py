@@ -152,8 +152,12 @@ def reason_for(rule: Rule, hit: Hit, node: Node, backend: str | None, release: s
 
     found = hit.found
     if found and node.part_of:
-        layer = "constant" if node.type == "CONSTANT" else f"{node.type} step"
-        found = f"in the {layer} that Arm NN makes for it, {found}"
+        is_constant = node.type == "CONSTANT"
+        found = (
+            found.replace("its value tensor", "a constant operand")
+            if is_constant
+            else f"in its {node.type} step, {found}"
+        )
     sentences = [found and f"{found[0].upper()}{found[1:]}.", fill(rule.why), _ASSERT_NOTE * (rule.effect == "assert")]
     escapes = rule.effect == "throw" and release < choices().exceptions_caught_from
     return Reason(

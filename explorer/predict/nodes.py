@@ -19,18 +19,20 @@ def is_dequantized_constant(subgraph: Subgraph, tensor: int) -> bool:
     return any(source != ABSENT and subgraph.tensors[source].constant for source in producer.inputs)
 
 
-def node_of(subgraph: Subgraph, operator: Operator, book: Rulebook, switches: frozenset[str] = frozenset()) -> Node:
+def node_of(subgraph: Subgraph, operator: Operator, book: Rulebook) -> Node:
     name, inputs = rule_type(operator, book), len(operator.inputs)
     roles = book.spec(name).roles(inputs, len(operator.outputs))
     operands = tuple(
-        Operand.of(subgraph.tensors[tensor], roles[slot], slot, slot >= inputs, is_dequantized_constant(subgraph, tensor))
+        Operand.of(
+            subgraph.tensors[tensor], roles[slot], slot, slot >= inputs, is_dequantized_constant(subgraph, tensor)
+        )
         for slot, tensor in enumerate(operator.inputs + operator.outputs)
         if tensor != ABSENT
     )
-    return Node(name, operands, operator.options, inputs, operator.code, switches)
+    return Node(name, operands, operator.options, inputs, operator.code)
 
 
-def distinct_nodes(graph: Graph, book: Rulebook, switches: frozenset[str]) -> dict[str, Node]:
+def distinct_nodes(graph: Graph, book: Rulebook) -> dict[str, Node]:
     """A Node for each operator id. Operators that no rule can tell apart share one."""
     form_numbers: dict[object, int] = {}
     shared: dict[object, Node] = {}
@@ -43,6 +45,6 @@ def distinct_nodes(graph: Graph, book: Rulebook, switches: frozenset[str]) -> di
             operands = [forms[tensor] for tensor in operator.inputs + operator.outputs]
             key = (operator.type, operator.custom_name, len(operator.inputs), *operands, *operator.options.values())
             if key not in shared:
-                shared[key] = node_of(subgraph, operator, book, switches)
+                shared[key] = node_of(subgraph, operator, book)
             nodes[operator.id] = shared[key]
     return nodes

@@ -35,6 +35,9 @@ def report_to_dict(report: Report) -> dict[str, Any]:
             "accelerated": summary.accelerated,
             "accelerated_share": summary.accelerated_share,
             "fatal": summary.fatal,
+            "quantization": summary.scheme,
+            "memory_bytes_at_least": summary.memory.total,
+            "crossing_bytes": summary.crossing_bytes,
         },
         "findings": [_finding(finding) for finding in report.findings],
         "operators": [_operator(operator, report, total_macs) for operator in graph.operators()] if graph else [],
@@ -81,6 +84,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "fixed_in": finding.fixed_in,
         "compute_share": finding.compute_share,
         "crossing_bytes": finding.crossing_bytes,
+        "wrong_values": finding.wrong_values,
     }
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from explorer.report.releases import describe
 from explorer.report.types import Finding, Report, Rewrite
-from explorer.report.wording import count, listing, percent
+from explorer.report.wording import count, listing, percent, size
 
 _WIDTH = 100
 _SOURCES = {"argument": "as given", "log": "from the log", "default": "by default"}
@@ -37,7 +37,9 @@ def facts(report: Report) -> Iterator[tuple[str, str]]:
     """What the verdict is about and rests on, as (label, text)."""
     backends, release = (_SOURCES[report.target_sources[key]] for key in ("backends", "armnn"))
     if report.graph:
-        yield "Model", report.graph.name
+        summary = report.summary
+        weight = f": {summary.scheme}, at least {size(summary.memory.total)} of memory" if summary else ""
+        yield "Model", f"{report.graph.name}{weight}"
     yield (
         "Target",
         f"{report.target} ({backends if backends == release else f'backends {backends}, release {release}'})",

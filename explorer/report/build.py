@@ -11,11 +11,13 @@ from explorer.predict.predictor import Predictor
 from explorer.predict.rulebook import Rulebook
 from explorer.predict.target import REFERENCE, TFLITE, Target, choices
 from explorer.predict.verdict import Prediction
-from explorer.report.cost import count_macs
-from explorer.report.findings import findings_of, first_blocker
+from explorer.report.cost import count_macs, crossing_bytes
+from explorer.report.findings import SEVERITIES, findings_of, first_blocker
+from explorer.report.footprint import memory_of, scheme_of
 from explorer.report.from_log import log_findings, log_headline
 from explorer.report.notes import notes_on
 from explorer.report.releases import other_releases
+from explorer.report.settings import with_settings
 from explorer.report.types import Finding, Report, Summary
 from explorer.report.wording import count, percent
 
@@ -28,13 +30,16 @@ def report_on_log(log: Log, target: Target, sources: Mapping[str, str]) -> Repor
 def report_on_model(
     graph: Graph, log: Log | None, target: Target, sources: Mapping[str, str], book: Rulebook
 ) -> Report:
-    predictor = Predictor.of(graph, book, target.switches)
+    predictor = Predictor.of(graph, book)
     predicted = predictor.predict(target)
     reconciled = reconcile(log, predicted, target) if log else None
     final = reconciled.prediction if reconciled else predicted
     macs = count_macs(final.graph)
     summary = _summary(final, macs)
-    findings = findings_of(final, target, book, macs) + notes_on(final, target, macs)
+    causes = [with_settings(found, final, predictor, target) for found in findings_of(final, target, book, macs)]
+    findings = tuple(
+        sorted([*causes, *notes_on(final, target, summary, macs)], key=lambda f: SEVERITIES.index(f.severity))
+    )
     if log:
         findings = log_findings(log, reconciled, findings)
     from_log = reconciled is not None and reconciled.outcome_from_log
@@ -69,13 +74,25 @@ def _summary(prediction: Prediction, macs: Mapping[str, int]) -> Summary:
     total = sum(macs.values())
     share = sum(macs.get(key, 0) for key in accelerated) / total if total else len(accelerated) / (len(verdicts) or 1)
     placements = Counter(verdict.placement for verdict in verdicts.values())
-    return Summary(len(verdicts), len(accelerated), share, placements, sum(v.fatal for v in verdicts.values()))
+    graph = prediction.graph
+    return Summary(
+        operators=len(verdicts),
+        accelerated=len(accelerated),
+        accelerated_share=share,
+        placements=placements,
+        fatal=sum(verdict.fatal for verdict in verdicts.values()),
+        scheme=scheme_of(graph, macs),
+        memory=memory_of(graph, verdicts),
+        crossing_bytes=crossing_bytes(graph, graph.operators(), verdicts),
+    )
 
 
 def _is_confirmed(prediction: Prediction, target: Target) -> bool:
     verdicts = prediction.verdicts.values()
     if prediction.outcome == "fails":  # One confirmed fault is enough.
         return any(reason.fatal and reason.confirmed for verdict in verdicts for reason in verdict.reasons)
+    if any(operator.custom_name for operator in prediction.graph.operators()):  # The lab has no kernels for those.
+        return False
     return target.armnn == choices().lab_release and all(verdict.confirmed for verdict in verdicts)
 
 
@@ -93,9 +110,10 @@ def _headline(prediction: Prediction, target: Target, summary: Summary, findings
     if prediction.outcome == "unknown":
         unknown = summary.placements.get(None, 0)
         return f"Not predicted on {backends} with Arm NN {target.armnn}: no rules cover {count(unknown, 'operator')}."
+    wrong = ", but may compute wrong values" if any(finding.wrong_values for finding in findings) else ""
     if summary.accelerated == summary.operators:
-        return f"Loads on {backends}, with every operator accelerated."
+        return f"Loads on {backends}, with every operator accelerated{wrong}."
     return (
         f"Loads on {backends}, with {summary.accelerated:,} of {count(summary.operators, 'operator')} accelerated "
-        f"({percent(summary.accelerated_share)} of the compute)."
+        f"({percent(summary.accelerated_share)} of the compute){wrong}."
     )

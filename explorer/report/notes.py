@@ -4,18 +4,92 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from explorer.predict.target import Target, choices
+from explorer.model import Graph
+from explorer.predict.target import REFERENCE, Target, choices
 from explorer.predict.verdict import Prediction
-from explorer.report.types import Finding
-from explorer.report.wording import count, listing, tally
+from explorer.report.advice import in_order
+from explorer.report.footprint import Memory, Scheme
+from explorer.report.types import Finding, Summary
+from explorer.report.wording import count, listing, percent, size, tally
+
+_MEMORY_WORTH_A_NOTE, _MEMORY_WORTH_A_WARNING = 250e6, 2e9
+_INTEGER_GAINS = (
+    "CpuAcc and GpuAcc have 8-bit kernels, so the arithmetic stays in integers and the weights take a quarter of the "
+    "space. That does not make it faster than float on every GPU: time both, leaving out the first inference."
+)
+_SCHEME_NOTES: Mapping[Scheme, tuple[str, str]] = {
+    "float16 weights": (
+        "Quantization: FLOAT16 weights",
+        "That halves the file and gains no speed in Arm NN: the weights are expanded to FLOAT32 on loading, so they "
+        "take as much memory as unquantized ones, and the arithmetic stays FLOAT32.",
+    ),
+    "dynamic-range": (
+        "Quantization: dynamic-range (hybrid)",
+        "That quarters the file and speeds up TFLite's own CPU kernels. Arm NN gains nothing: no backend runs float "
+        "activations with 8-bit weights.",
+    ),
+    "int8": ("Quantization: full INT8", _INTEGER_GAINS),
+    "uint8": ("Quantization: full UINT8", _INTEGER_GAINS),
+    "16x8": (
+        "Quantization: 16x8",
+        "INT16 activations keep more accuracy than INT8, but CpuAcc and GpuAcc have few kernels for them, so the "
+        "convolutions and matrix products are not accelerated.",
+    ),
+    "float16": (
+        "Precision: FLOAT16 throughout",
+        "GpuAcc computes in FP16. CpuAcc needs an Armv8.2 processor and build.",
+    ),
+}
 
 
-def notes_on(prediction: Prediction, target: Target, macs: Mapping[str, int]) -> tuple[Finding, ...]:
-    return tuple(filter(None, [_not_predicted(prediction, target)]))
+def notes_on(prediction: Prediction, target: Target, summary: Summary, macs: Mapping[str, int]) -> tuple[Finding, ...]:
+    notes = [
+        _on_reference(prediction, macs),
+        _memory(summary.memory),
+        _not_predicted(prediction, target),
+        _foreign_kernels(prediction.graph),
+        _free_dimensions(prediction),
+        Finding("note", "quantization", *_SCHEME_NOTES[summary.scheme]) if summary.scheme in _SCHEME_NOTES else None,
+    ]
+    return tuple(filter(None, notes))
+
+
+def _on_reference(prediction: Prediction, macs: Mapping[str, int]) -> Finding | None:
+    operators = tuple(key for key, verdict in prediction.verdicts.items() if verdict.placement == REFERENCE)
+    if not operators:
+        return None
+    share = sum(macs.get(key, 0) for key in operators) / (sum(macs.values()) or 1)
+    explanation = (
+        "CpuRef is Arm NN's unoptimised reference, meant for checking results, and TFLite's own kernels are faster. "
+        f"It takes {tally(prediction.graph.operator(key).label for key in operators)}"
+        + (f", which is {percent(share)} of the model's multiply-accumulates." if share else ".")
+    )
+    title = f"The slow CpuRef takes {count(len(operators), 'operator')}"
+    return Finding("warning", "backend", title, explanation, operators, in_order(["drop-cpuref"]), compute_share=share)
+
+
+def _memory(memory: Memory) -> Finding | None:
+    if memory.total < _MEMORY_WORTH_A_NOTE:
+        return None
+    parts = {
+        "Arm NN's own copy of the weights": memory.copied_weights,
+        "FLOAT16 weights expanded to FLOAT32": memory.expanded_weights,
+        "the largest operator's tensors": memory.activations,
+    }
+    explanation = (
+        f"That is {listing(f'{size(nbytes)} for {what}' for what, nbytes in parts.items() if nbytes)}. It is a lower "
+        "bound: backends also keep rearranged copies of weights, so real use can be several times as much. When "
+        'memory runs out, the system kills the process, and all it prints is "Killed".'
+    )
+    large = memory.total >= _MEMORY_WORTH_A_WARNING
+    title = f"It needs at least {size(memory.total)} of memory"
+    return Finding(
+        "warning" if large else "note", "setup", title, explanation, (), in_order(["quantize-fully"] * large)
+    )
 
 
 def _not_predicted(prediction: Prediction, target: Target) -> Finding | None:
-    unknown = [key for key, verdict in prediction.verdicts.items() if verdict.placement is None and not verdict.fatal]
+    unknown = [key for key, verdict in prediction.verdicts.items() if verdict.placement is None and not verdict.reasons]
     if not unknown:
         return None
     vendors = [name for name in target.backends if name not in choices().predicted_backends]
@@ -24,7 +98,37 @@ def _not_predicted(prediction: Prediction, target: Target) -> Finding | None:
     elif vendors:
         why = f"There are no rules for {listing(vendors)}, which would be asked about them."
     else:
-        why = f"No rule covers {tally(prediction.graph.operator(key).label for key in unknown)}."
+        labels = tally(prediction.graph.operator(key).label for key in unknown)
+        why = f"No rule covers {labels} with the operands that the file gives."
     explanation = f"{why} A log from the device shows where they really run."
     title = f"Not predicted: {count(len(unknown), 'operator')}"
     return Finding("note", "backend" if vendors else "unknown", title, explanation, tuple(unknown), confirmed=False)
+
+
+def _foreign_kernels(graph: Graph) -> Finding | None:
+    custom = [operator for operator in graph.operators() if operator.custom_name is not None]
+    if not custom:
+        return None
+    is_flex = any(operator.label.startswith("Flex") for operator in custom)
+    explanation = (
+        f"The verdict assumes that the application supplies {listing(operator.label for operator in custom)}"
+        f"{' (Flex operators need the Flex delegate, which tflite_runtime lacks)' if is_flex else ''}, and that the "
+        "outputs keep the sizes in the file. Otherwise TFLite fails, or refuses the delegate, before Arm NN is asked."
+    )
+    operators = tuple(operator.id for operator in custom)
+    return Finding("note", "setup", "It needs custom or Flex kernels", explanation, operators, confirmed=False)
+
+
+def _free_dimensions(prediction: Prediction) -> Finding | None:
+    inputs = [subgraph.tensors[i] for subgraph in prediction.graph.subgraphs[:1] for i in subgraph.inputs]
+    free = [tensor for tensor in inputs if tensor.signature]
+    reasons = (reason for verdict in prediction.verdicts.values() for reason in verdict.reasons)
+    if not free or any(reason.cause == "dynamic-shape" and reason.fatal for reason in reasons):
+        return None
+    sizes = listing(f"{tensor.name!r} ({tensor.type_and_shape}) as {list(tensor.shape)}" for tensor in free)
+    explanation = (
+        f"A -1 in a signature makes no tensor dynamic by itself. The delegate is applied to the sizes in the file, so "
+        f"this report takes {sizes}. Once delegated, a partition keeps those sizes: for others, resize the input "
+        "before applying the delegate, or convert again with them."
+    )
+    return Finding("note", "shape", "A free dimension, which does not block the delegate", explanation)

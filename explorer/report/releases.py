@@ -12,7 +12,7 @@ from explorer.report.types import OtherRelease
 
 def other_releases(predictor: Predictor, target: Target, own: Prediction) -> tuple[OtherRelease, ...]:
     runs: list[tuple[tuple[str, ...], OtherRelease]] = []
-    for releases in predictor.release_groups(target.backends):
+    for releases in predictor.release_groups(target):
         prediction = own if target.armnn in releases else predictor.predict(replace(target, armnn=releases[0]))
         tallied = _tally(prediction)
         earlier = runs.pop()[0] if runs and runs[-1][1] == tallied else ()

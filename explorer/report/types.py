@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 from explorer.model import Graph
 from explorer.predict.target import Target
 from explorer.predict.verdict import Cause, Outcome, Verdict
+from explorer.report.footprint import Memory, Scheme
 
 if TYPE_CHECKING:
     from explorer.logs import Log
@@ -52,6 +53,7 @@ class Finding:
     fixed_in: str | None = None
     compute_share: float = 0.0  # Its operators' share of the model's multiply-accumulates.
     crossing_bytes: int = 0  # Copied in and out of the delegate around its operators, in each inference.
+    wrong_values: bool = False  # Its operators load, and compute other values than TFLite.
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +65,9 @@ class Summary:
     accelerated_share: float
     placements: Mapping[str | None, int]
     fatal: int
+    scheme: Scheme
+    memory: Memory
+    crossing_bytes: int  # Copied between the delegate and TFLite in each inference.
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,7 +20,7 @@ rewrites:
     changes: conversion
     offered_for: [{roots: [data-dependent]}]
     explanation: >
-      The size of this output depends on the data, so no input shape can fix it. Keep a tensor of fixed size and
+      The size of this output depends on the data, so no input shape can fix it. Make the size a constant and
       mask the unwanted entries, or end the model before this operator and finish in your own code.
     snippets:
       - label: TensorFlow

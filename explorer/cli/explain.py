@@ -1,0 +1,25 @@
+"""`explorer explain`: what a rule checks, or which rules an operator has."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+
+from explorer.analysis import rulebook
+from explorer.cli.arguments import Commands
+from explorer.report.reference import explain, reference_markdown
+
+
+def add_parser(commands: Commands) -> None:
+    parser = commands.add_parser("explain", help="describe a rule, an operator's rules or a rewrite")
+    subject = parser.add_mutually_exclusive_group(required=True)
+    subject.add_argument("name", nargs="?", metavar="RULE|OPERATOR", help="such as constant-int64 or GATHER")
+    subject.add_argument("--reference", action="store_true", help="print every rule, as Markdown")
+    parser.add_argument("--rules", metavar="DIR", help="rules to add or override, for a patched build")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    book = rulebook(args.rules)
+    sys.stdout.write(reference_markdown(book) if args.reference else explain(args.name, book))
+    return 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeAlias
 
 from explorer.logs.fit import Operands, can_be, shows_sign
 from explorer.logs.names import CONSTANT, operator_types
@@ -12,10 +13,12 @@ from explorer.logs.types import Fault, Log
 from explorer.predict.target import TFLITE
 from explorer.predict.verdict import Reason, Verdict
 
+Partitions: TypeAlias = Sequence[Sequence[str]]
+
 _NOT_THE_MODEL = ("backend", "setup", "driver")
 
 
-def blame(log: Log, nodes: Sequence[Operands], evidence: Evidence) -> None:
+def blame(log: Log, nodes: Sequence[Operands], evidence: Evidence, groups: Partitions) -> None:
     """The real delegate stops at the first fault, so a run that fails disproves none of the others that we predict."""
     was_asked = any(event.message.role in ("refusal", "declined", "unsupported", "partition") for event in log.events)
     for node in nodes:
@@ -25,7 +28,7 @@ def blame(log: Log, nodes: Sequence[Operands], evidence: Evidence) -> None:
             evidence.verdicts[node.operator.id] = _cleared(verdict)
     for fault in log.faults:
         if fault.severity == "fatal" and fault.cause not in _NOT_THE_MODEL:
-            _find_culprits(fault, nodes, evidence)
+            _find_culprits(fault, nodes, evidence, groups)
 
 
 def _cleared(verdict: Verdict) -> Verdict:
@@ -37,11 +40,17 @@ def _cleared(verdict: Verdict) -> Verdict:
     )
 
 
-def _find_culprits(fault: Fault, nodes: Sequence[Operands], evidence: Evidence) -> None:
+def _met_first(ids: list[str], groups: Partitions) -> list[str]:
+    """Partitions load in turn, so the log says nothing of the same fault in a later one."""
+    wanted = set(ids)
+    return next((found for group in groups if (found := [key for key in group if key in wanted])), ids)
+
+
+def _find_culprits(fault: Fault, nodes: Sequence[Operands], evidence: Evidence, groups: Partitions) -> None:
     fitting = [n for n in nodes if (n.operator.id == fault.operator if fault.operator else can_be(fault.layer, n))]
     verdicts = evidence.verdicts
     agreeing = [n.operator.id for n in fitting if any(_agrees(fault, r) for r in verdicts[n.operator.id].reasons)]
-    for operator_id in agreeing:
+    for operator_id in _met_first(agreeing, groups):
         evidence.note(operator_id, fault.lines)
         if verdicts[operator_id].evidence == "predicted" and fault.certain:
             verdicts[operator_id] = replace(verdicts[operator_id], evidence="inferred")

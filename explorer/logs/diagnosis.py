@@ -33,8 +33,9 @@ def diagnose(run: Transcript, number: int) -> Run:
         *_gaps(run, outcome),
         *_by_signature(run.having("noise"), "note"),
     ]
-    if any(fault.id != "nothing-delegated" and fault.severity == "warning" for fault in faults):
-        faults.sort(key=lambda fault: fault.id == "nothing-delegated")  # It is the others' result.
+    if run.has("partition"):  # Then it was said of one subgraph, such as a loop's condition.
+        faults = [fault for fault in faults if fault.id != "nothing-delegated"]
+    faults.sort(key=lambda fault: fault.id == "nothing-delegated")  # It is the result of the other warnings.
     return Run(
         number=number,
         first_line=run.first_line,

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from explorer.logs.names import backend_of, names
 from explorer.logs.patterns import squeeze
-from explorer.logs.signatures import Role, Signature, catalogue, fill
+from explorer.logs.signatures import OPENING_LENGTH, Role, Signature, catalogue, fill
 
 LONGEST_MESSAGE = 2000  # Characters; the rest of a longer one is ignored.
 _SOURCE_BEFORE = re.compile(r"^(?:ERROR )?in \S{1,200} \S{1,300}:\d{1,6}: ?")
@@ -45,6 +45,8 @@ class Message:
 def recognise(text: str, starts_before: int | None = None) -> Message | None:
     text = text[:LONGEST_MESSAGE]
     squeezed = squeeze(text)
+    if not catalogue().openings.search(squeezed[: None if starts_before is None else starts_before + OPENING_LENGTH]):
+        return None
     for pattern, signature in [(p, s) for key, p, s in catalogue().ranked if key in squeezed]:
         fields = pattern.match(text, squeezed, starts_before)
         if fields is not None and signature.applies(fields):

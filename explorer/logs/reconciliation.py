@@ -36,10 +36,11 @@ def reconcile(log: Log, prediction: Prediction, target: Target) -> Reconciled:
     _observe(log, graph, evidence)
     if evidence.foreign:
         return Reconciled(prediction, strays=tuple(evidence.strays), set_aside="other-model")
-    blame(log, nodes, evidence)
     delegated = {key for key, verdict in evidence.verdicts.items() if verdict.placement not in (TFLITE, None)}
+    groups = partitions(graph, delegated)
+    blame(log, nodes, evidence, groups)
     return Reconciled(
-        Prediction(graph, _outcome(log, prediction, evidence), evidence.verdicts, partitions(graph, delegated)),
+        Prediction(graph, _outcome(log, prediction, evidence), evidence.verdicts, groups),
         {key: tuple(sorted(set(lines))) for key, lines in evidence.lines.items()},
         outcome_from_log=log.outcome != "unknown",
         doubts=tuple(evidence.doubts),

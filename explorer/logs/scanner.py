@@ -73,7 +73,7 @@ def _unwrap(first: Entry, ahead: Iterable[Entry]) -> tuple[Message | None, int]:
         return first.message, 0
     limit = len(squeeze(first.text))
     best, wraps = first.message, 0
-    if best is None and recognise(_joined(parts), limit) is None:
+    if best is None and recognise(" ".join([part.text for part in parts]), limit) is None:
         return None, 0
     for count in range(1, len(parts)):
         text = _joined(parts[: count + 1])

@@ -31,6 +31,7 @@ FIELDS = {
     "layer": "an operator", "backend": "the backend", "dtype": "this type", "name": "(not named)", "node": "?",
     "subgraph": "0", "reason": "", "types": "", "version": "", "backends": "",
 }  # fmt: skip
+OPENING_LENGTH = 8
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _NEEDS_TITLE = {"failure", "crash", "warning", "gpu-missing", "dropped", "note", "noise"}
 _SECTIONS = {  # Required keys, then optional ones.
@@ -77,6 +78,15 @@ class Catalogue:
         wrappers = {"exception": 2, "symptom": 1}
         pairs.sort(key=lambda pair: (wrappers.get(pair[1].role, 0), -pair[0].weight, not pair[1].when))
         return [(pattern.key, pattern, signature) for pattern, signature in pairs]
+
+    @cached_property
+    def openings(self) -> re.Pattern[str]:
+        """Finds the first few characters of any pattern, which rules out most of an application's own lines quickly."""
+        rests: dict[str, set[str]] = {}
+        for _, pattern, _ in self.ranked:
+            opening = next(filter(None, pattern.literals))[:OPENING_LENGTH]
+            rests.setdefault(re.escape(opening[0]), set()).add(re.escape(opening[1:]))
+        return re.compile("|".join(f"{first}(?:{'|'.join(sorted(rest))})" for first, rest in rests.items()))
 
 
 def fill(template: str, fields: Mapping[str, str]) -> str:

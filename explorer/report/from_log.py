@@ -80,6 +80,8 @@ def _beside_model(log: Log, reconciled: Reconciled, model_findings: tuple[Findin
     doubts = list(reconciled.doubts)
     from_log = []
     for fault in open_faults:
+        if fault.id == "refused-before-asking":  # The guess was a dynamic tensor, and the model shows none.
+            fault = replace(make_fault("refused-though-static", "fatal", []), lines=fault.lines)
         own = [doubt for doubt in doubts if not set(fault.lines).isdisjoint(doubt.lines)]
         doubts = [doubt for doubt in doubts if doubt not in own]
         from_log.append(_among(_finding(fault), [operator for doubt in own for operator in doubt.operators]))
@@ -90,18 +92,17 @@ def _beside_model(log: Log, reconciled: Reconciled, model_findings: tuple[Findin
     if reconciled.strays:
         from_log.append(_conclusion("stray-lines", reconciled.strays))
     # What really stopped the run comes before what would stop it next.
-    stoppers = [f for f in [*findings, *from_log] if f.severity == "fatal" and f.lines]
-    stoppers.sort(key=lambda finding: finding.cause == "unknown")
-    return [*stoppers, *(f for f in [*findings, *from_log] if f.severity != "fatal" or not f.lines)]
+    return sorted([*findings, *from_log], key=lambda f: f.cause == "unknown" or fatal_lines.isdisjoint(f.lines))
 
 
 def _with_lines(finding: Finding, reconciled: Reconciled, fatal_lines: set[int]) -> Finding:
-    """An operator can be in two findings, as one backend refuses it and the next fails on it."""
     fatal = finding.severity == "fatal"
     mentions = {line for operator in finding.operators for line in reconciled.operator_lines.get(operator, ())}
-    lines = tuple(sorted(mentions & fatal_lines if fatal else mentions - fatal_lines))
-    if not lines:
-        return finding
+    # A fatal finding can hold operators that only fall back, and their lines do not show it to be fatal.
+    telling = mentions & fatal_lines if fatal else mentions - fatal_lines
+    lines = tuple(sorted(mentions if fatal else telling))
+    if not telling:
+        return replace(finding, lines=lines)
     verdicts = [reconciled.prediction.verdicts[operator] for operator in finding.operators]
     predicted = any(reason.rule and reason.fatal == fatal for verdict in verdicts for reason in verdict.reasons)
     return replace(finding, lines=lines, basis="both" if predicted else "log", confirmed=True)

@@ -18,6 +18,7 @@ LAYER = (
     "falling back to the next backend.\n"
 )
 UNPLACED = "Warning: ERROR: Layer of type Convolution2d is not supported on any preferred backend [CpuAcc ]\n"
+NOTHING = "Info: No operators in this model are supported by the Arm NN TfLite delegate.\n"
 RANKS = "Tensors input_0 & input_1 must have the same number of dimensions in order to be broadcasted"
 
 CASES = {
@@ -55,6 +56,8 @@ CASES = {
     "never implemented": (unsupported("CUMSUM") + BUILT, "loads", ["not-implemented"]),
     "implemented later": (OPENING + unsupported("GELU") + BUILT, "loads", ["implemented-later"]),
     "implemented": (OPENING + unsupported("TILE") + BUILT, "loads", ["declined-silently"]),
+    "nothing delegated": (NOTHING + unsupported("WHILE"), "loads", ["not-implemented", "nothing-delegated"]),
+    "nothing delegated in one subgraph": (NOTHING + BUILT, "loads", []),
     "cut short": (OPENING + BUILT + PARSED, "unknown", []),
     "opencl not wanted": (NO_OPENCL + OPENING + BUILT, "loads", []),
     "opencl wanted": (NO_OPENCL + NO_GPU + BUILT, "loads", ["opencl-missing"]),

@@ -125,3 +125,18 @@ def test_a_silent_refusal_is_a_hint_alone_and_a_verdict_with_the_model(sample):
     alone, both = explorer.analyze(logs=[log]), explorer.analyze(model, logs=[log], backends=["GpuAcc"])
     assert (alone.outcome, alone.findings[0].severity, alone.findings[0].cause) == ("unknown", "note", "dynamic-shape")
     assert (both.outcome, both.findings[0].severity, both.findings[0].cause) == ("fails", "fatal", "dynamic-shape")
+
+
+def test_a_guess_from_silence_yields_to_the_model(tmp_path):
+    (tmp_path / "run.log").write_text(OPENING + "Failed to apply EXTERNAL delegate.\n")
+    samples = data_dir("sample_models")
+    for model, cause in (("mobilenet_v2.int8", "unknown"), ("mobilenet_where_sparse.fp32", "dynamic-shape")):
+        report = explorer.analyze(samples / f"{model}.tflite", logs=[tmp_path / "run.log"])
+        assert (report.outcome, report.findings[0].cause, report.findings[0].lines) == ("fails", cause, (4,))
+
+
+def test_a_fault_that_the_model_explains_is_not_repeated():
+    model, log = (data_dir("sample_models") / f"stablelm_like_int64.fp32.{suffix}" for suffix in ("tflite", "log"))
+    findings = [finding for finding in explorer.analyze(model, logs=[log]).findings if finding.severity != "note"]
+    assert len(findings) > 1
+    assert all(finding.operators for finding in findings)

@@ -121,6 +121,13 @@ conclusions:
     cause: backend
     title: "the log is from a run on {backends}"
     meaning: "That is not the list of backends judged here, so the log was set aside: the placements are predictions."
+  - id: refused-though-static
+    cause: unknown
+    title: "the delegate is refused with no reason, and no dynamic tensor was found"
+    meaning: >-
+      A silent refusal usually means a dynamic tensor, but none was found in this model. Check that the log is this
+      model's, and whether the application resizes an input or applies another delegate first.
+    rewrites: [full-log]
   - id: stray-lines
     cause: unknown
     title: "some lines fit no operator of this model"

@@ -52,6 +52,11 @@ rules:
             when: {all: [{not: {switch_on: {name: infer-output-shape}}}, {empty: {of: output}}]}
             message: Unspecified dimension while using ShapeInferenceMethod::ValidateOnly
             why: The support check lets a dimension of 0 through, and the optimizer takes it for an unknown size.
+          - id: elementwise-empty-broadcast
+            when: {all: [{present: {of: right}}, {zero_dimension_at: {of: output}}]}
+            message: "Dimension index: {index} not specified. Tensor shape not inferred yet."
+            why: Even with infer-output-shape on, Arm NN cannot broadcast a dimension of 0.
+            source: armnn/src/armnn/layers/ElementwiseBinaryLayer.cpp
           - id: elementwise-uint8-without-scale
             when: {uint8_made_without_scale: {}}
             message: Failed to assign a backend to each layer

@@ -143,9 +143,19 @@ rules:
         source: armnn/delegate/classic/src/Prelu.hpp
         cause: crash
         rewrites: fold-constants
-      - id: prelu-load-type
-        stage: load
-        when: *type
-        message: "PreluQueueDescriptor:  Tensor type is not supported."
+      - id: prelu-alpha-connected-twice
+        stage: build
+        when: {alpha_already_a_layer: {}}
+        message: Tried to connect an output slot to an input slot, but the latter already has a connection
+        why: The delegate makes a layer of that constant for each of them, and connects both layers to the PRELU.
+        source: armnn/delegate/classic/src/Prelu.hpp
+        cause: parameter
+        rewrites: unshare-weights
+      - stage: load
         why: Compute Library accepts it, but Arm NN checks again while loading, when it is too late to fall back.
         source: armnn/src/backends/backendsCommon/WorkloadData.cpp
+        checks:
+          - id: prelu-bool-alpha
+            when: {all: [{constant: {of: alpha}}, {type_in: {of: alpha, types: BOOL}}]}
+            message: "ConstantQueueDescriptor:  Tensor type is not supported."
+          - {id: prelu-load-type, when: *type, message: "PreluQueueDescriptor:  Tensor type is not supported."}

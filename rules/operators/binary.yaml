@@ -93,3 +93,16 @@ rules:
       - id: squared-difference-load-type
         operators: SQUARED_DIFFERENCE
         message: "ElementwiseBinaryQueueDescriptor:  Tensor type is not supported."
+
+  - id: floor-div-truncates
+    operators: FLOOR_DIV
+    backends: [CpuAcc, CpuRef]
+    stage: run
+    when: {type_in: {of: output, types: INT32}}
+    message: ""
+    why: >
+      In INT32 the delegate only divides, which rounds towards zero: -7 // 2 gives -3 in place of -4. The result is
+      right as long as no quotient is negative.
+    source: armnn/delegate/classic/src/ElementwiseBinary.hpp
+    cause: data-type
+    rewrites: floor-div-in-float

@@ -61,6 +61,25 @@ rules:
             checks:
               - {id: ref-cast-to-bool, when: {type_in: {of: output, types: BOOL}}}
               - {id: ref-cast-to-int64, when: {type_in: {of: output, types: INT64}}, fixed_in: "23.11"}
+      - stage: optimize
+        effect: reassign
+        message: Failed to assign a backend to each layer
+        source: armnn/src/armnn/optimizations/ConvertFp32NetworkToFp16.hpp
+        checks:
+          - id: gpu-cast-reduced-to-fp16
+            backends: GpuAcc
+            when:
+              all:
+                - &reduced {switch_on: {name: reduce-fp32-to-fp16}}
+                - not: {type_not_in: {of: [input, output], types: [F32, F16]}}
+            why: With reduce-fp32-to-fp16 on, both sides of this cast become FLOAT16, and the GPU refuses that.
+          - id: cpu-cast-reduced-to-fp16
+            backends: CpuAcc
+            when: {all: [*reduced, {type_in: {of: [input, output], types: F32}}]}
+            why: >
+              With reduce-fp32-to-fp16 on it becomes FLOAT16, which a build without FP16 kernels, such as Debian's,
+              cannot cast.
+            confirmed: false
       - id: cast-from-bool
         stage: load
         when: {type_in: {of: input, types: BOOL}}
@@ -68,3 +87,12 @@ rules:
         why: Compute Library accepts it, but Arm NN checks again while loading, when it is too late to fall back.
         source: armnn/src/backends/backendsCommon/WorkloadData.cpp
         rewrites: select-not-cast
+      - stage: run
+        when: {cast_between: {source: [F32, F16, S32, S64, INT8, INT16], target: BOOL}}
+        message: ""
+        why: Compute Library converts to an unsigned byte, so negative numbers and fractions below 1 become false.
+        source: acl/src/cpu/kernels/CpuCastKernel.cpp
+        rewrites: compare-not-cast
+        checks:
+          - {id: cpu-cast-to-bool-values, backends: CpuAcc}
+          - {id: gpu-cast-to-bool-values, backends: GpuAcc, confirmed: false}

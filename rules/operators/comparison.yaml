@@ -44,6 +44,15 @@ rules:
         source: armnn/src/backends/backendsCommon/WorkloadData.cpp
         cause: shape
         rewrites: match-ranks
+      - stage: run
+        when: {truth_read_as_number: {}}
+        message: ""
+        why: Compute Library stores true as 255, where TFLite stores 1. SELECT and the LOGICAL operators cope with that.
+        source: acl/src/cpu/kernels/elementwise_binary/generic/neon/impl.h
+        rewrites: float-mask
+        checks:
+          - {id: cpu-comparison-true-is-255, backends: CpuAcc}
+          - {id: gpu-comparison-true-is-255, backends: GpuAcc, confirmed: false}
 
   - operators: [LOGICAL_AND, LOGICAL_OR]
     stage: validate

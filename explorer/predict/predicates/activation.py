@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from explorer.predict.conditions import Hit, Types, predicate
-from explorer.predict.node import Node
+from explorer.predict.node import Node, Site
+
+_REGISTER_CONSTANTS = ("ADD", "SUB", "MUL", "DIV", "FLOOR_DIV", "MAXIMUM", "MINIMUM", "POW", "SQUARED_DIFFERENCE")
 
 
 @predicate
@@ -18,3 +20,13 @@ def output_range_not(node: Node, *, type: Types, steps: int, zero_point: int) ->
         return None
     found = f"its output has scale {output.scale:.9g} and zero point {output.zero_point}"
     return Hit(f"{found}, and only 1/{steps} and {zero_point} are taken", output)
+
+
+@predicate
+def alpha_already_a_layer(site: Site) -> Hit | None:
+    """An earlier operator of the partition has registered PRELU's constant alpha as the output of a layer."""
+    alpha = site.node["alpha"]
+    for reader in site.readers(alpha) if alpha.constant else ():
+        if reader.type in _REGISTER_CONSTANTS and reader.index < site.operator.index and site.shares_partition(reader):
+            return Hit(f"its constant alpha is also an operand of an earlier {reader.type}", alpha)
+    return None

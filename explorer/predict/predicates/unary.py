@@ -25,13 +25,12 @@ def empty_constant(node: Node, *, of: Roles) -> Hit | None:
 
 @predicate
 def uint8_made_without_scale(node: Node) -> Hit | None:
-    """Some layer of the operator gives out UINT8 with a scale of 0: its own, a constant's, or a RESHAPE that pads a rank."""
+    """The optimizer checks the scale of each layer that has no backend yet. Most constants already have one."""
     rank = len(node["output"].dims)
 
     def faulty(operand: Operand) -> bool:
-        made_here = (
-            operand.is_output or operand.constant or (len(operand.dims) < rank and node["output"].dtype != "BOOL")
-        )
-        return made_here and operand.dtype == "UINT8" and operand.scale == 0
+        reshaped = len(operand.dims) < rank and node["output"].dtype != "BOOL"
+        checked = operand.role == "alpha" if operand.constant else operand.is_output or reshaped
+        return checked and operand.dtype == "UINT8" and operand.scale == 0
 
     return first(node, ("outputs", "inputs"), faulty, lambda _: "is UINT8 without a scale")

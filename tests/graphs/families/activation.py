@@ -34,4 +34,16 @@ def prelu(rng: Random) -> Case:
     return g.case()
 
 
-GENERATORS = {kind: partial(activation, kind) for kind in KINDS} | {"PRELU": prelu}
+def prelu_sharing_alpha(rng: Random) -> Case:
+    """Converters store equal constants once, so another operator may read alpha too."""
+    g = GraphBuilder()
+    x = g.input("FLOAT32", draw.shape(rng, 1, 4))
+    alpha = g.constant(0.2, shape=x.shape[-1:])
+    kinds = ["PRELU", rng.choice(("PRELU", "MUL", "ADD", "MAXIMUM"))]
+    rng.shuffle(kinds)
+    for kind in kinds:
+        x = g.op(kind, [x, alpha], out=x)
+    return g.case()
+
+
+GENERATORS = {kind: partial(activation, kind) for kind in KINDS} | {"PRELU": prelu, "PRELU_SHARED": prelu_sharing_alpha}

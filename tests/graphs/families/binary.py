@@ -45,4 +45,21 @@ def binary(kind: str, rng: Random) -> Case:
     return g.case()
 
 
-GENERATORS = {kind: partial(binary, kind) for kind in TYPES}
+def chain(rng: Random) -> Case:
+    """Arithmetic and activations in a row, which the backends fuse where they can."""
+    g = GraphBuilder()
+    kind, dims = draw.dtype(rng, ("FLOAT32", "INT8", "UINT8")), draw.shape(rng, 1, 5)
+
+    def spec(shape: Sequence[int]) -> Spec:
+        return Spec(kind, shape, draw.quant(rng, kind, none=0))
+
+    x = draw.operand(rng, g, spec(dims), constant=0)
+    for _ in range(rng.randint(2, 3)):
+        other = draw.operand(rng, g, spec(draw.broadcastable(rng, dims)), constant=0.6)
+        x = g.op(rng.choice(tuple(TYPES)), [x, other], out=spec(dims))
+        if draw.chance(rng, 0.6):
+            x = g.op(rng.choice(("RELU", "RELU6", "HARD_SWISH", "ELU", "ABS", "NEG")), [x], out=spec(dims))
+    return g.case()
+
+
+GENERATORS = {kind: partial(binary, kind) for kind in TYPES} | {"CHAIN": chain}

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from explorer.model import ABSENT, Graph
+from explorer.model import ABSENT, Graph, Operator
 from explorer.predict.judge import MALFORMED, UNKNOWN, hits, judge, layers_of, reason_for
 from explorer.predict.node import Node, Site
 from explorer.predict.nodes import distinct_nodes
@@ -108,10 +108,13 @@ class Predictor:
         for operator_id in partition_of:
             node = self.nodes[operator_id]
             if self._neighbour_rules[node.type] and not verdicts[operator_id].fatal:
-                site = Site(
-                    self.graph, self.graph.operator(operator_id), _under(node, target), placements, partition_of
-                )
+                operator = self.graph.operator(operator_id)
+                site = Site(self.graph, operator, _under(node, target), placements, partition_of, self._held)
                 yield operator_id, self._in_place(site, verdicts[operator_id], target.armnn)
+
+    def _held(self, operator: Operator) -> list[int]:
+        node = self.nodes[operator.id]
+        return [operand.slot for operand in node.select(self.book.spec(node.type).constants) if operand.constant]
 
     def _in_place(self, site: Site, verdict: Verdict, release: str) -> Verdict:
         """The verdict once the neighbours count. A layer that the optimizer reassigns goes down the list."""

@@ -8,6 +8,46 @@ shared:
   - &mixed_types Tensors have different data types
 
 rules:
+  # These hold for the families normalization and recurrent too, which load after this one.
+  - operators: [
+      FULLY_CONNECTED, BATCH_MATMUL, SOFTMAX, LOG_SOFTMAX, L2_NORMALIZATION, LOCAL_RESPONSE_NORMALIZATION, LSTM,
+      UNIDIRECTIONAL_SEQUENCE_LSTM]
+    why: The delegate takes a dimension of 0 for one whose size is unknown.
+    source: armnn/src/armnn/Tensor.cpp
+    cause: shape
+    checks:
+      - message: "Dimension index: {index} not specified. Tensor shape not inferred yet."
+        checks:
+          - {id: empty-rows-refused, backends: [GpuAcc, CpuAcc], stage: validate, effect: throw, when: empty_as_asked}
+          - {id: empty-rows-reshaped, backends: [GpuAcc, CpuAcc], stage: build, when: {zero_dimension_at: {of: output}}}
+          - {id: empty-rows-loaded, stage: load, when: {zero_dimension_at: {of: inputs}}}
+      - stage: optimize
+        source: armnn/src/armnn/Layer.cpp
+        checks:
+          - id: empty-rows-constant
+            when: {empty_constant: {of: inputs}}
+            message: Constant layer m_LayerOutput output shape can not have an unspecified dimension
+          - id: empty-rows-not-inferred
+            when: {all: [{not: {switch_on: {name: infer-output-shape}}}, {empty: {of: output}}]}
+            message: Unspecified dimension while using ShapeInferenceMethod::ValidateOnly
+
+  - stage: build
+    message: Tried to connect an output slot to an input slot, but the latter already has a connection
+    why: >
+      In one partition, the delegate connects both that operator's copy of the constant and one of its own. Tied
+      embeddings are the usual case.
+    cause: parameter
+    rewrites: unshare-weights
+    checks:
+      - id: dense-shared-constant
+        operators: FULLY_CONNECTED
+        when: {all: [{not: {rank_above: {of: input, limit: 2}}}, {constant_already_a_layer: {of: inputs}}]}
+        source: armnn/delegate/classic/src/FullyConnected.hpp
+      - id: convolution-shared-constant
+        operators: [CONV_2D, DEPTHWISE_CONV_2D]
+        when: {constant_already_a_layer: {of: [weights, bias]}}
+        source: armnn/delegate/classic/src/Convolution.hpp
+
   - operators: FULLY_CONNECTED
     checks:
       - stage: visit
@@ -27,12 +67,16 @@ rules:
         source: acl/src/cpu/operators/CpuFullyConnected.cpp, acl/src/gpu/cl/operators/ClFullyConnected.cpp
         cause: data-type
         checks:
-          - id: dense-computed-weights
-            fixed_in: "23.05"
-            when: {not_constant: {of: [weights, bias]}}
-            message: Arm NN FullyConnected workload does not support non constant weights or bias.
-            why: The wording in the log varies between releases.
+          - fixed_in: "23.05"
+            when: {not_constant: {of: bias}}
             cause: non-constant
+            checks:
+              - {id: cpu-dense-computed-bias, backends: CpuAcc,
+                 message: Arm NN NeonFullyConnectedWorkload does not support non constant bias.,
+                 source: armnn/src/backends/neon/workloads/NeonFullyConnectedWorkload.cpp}
+              - {id: gpu-dense-computed-bias, backends: GpuAcc,
+                 message: Arm NN ClFullyConnectedWorkload does not support non constant bias.,
+                 source: armnn/src/backends/cl/workloads/ClFullyConnectedWorkload.cpp}
           - {id: dense-type, when: {type_not_in: {of: input, types: *kernel_types}}, message: *wrong_type}
           - id: dense-per-channel-weights
             when: {all: [{type_in: {of: input, types: INT8}}, {per_channel: {of: weights}}]}
@@ -40,6 +84,11 @@ rules:
             why: FULLY_CONNECTED is taken only with one scale for all of its weights.
             rewrites: per-tensor-dense-weights
           - {id: dense-types-differ, when: {types_differ: {of: [input, weights, output]}}, message: *mixed_types}
+          - id: dense-computed-weights
+            fixed_in: "23.05"
+            when: {not_constant: {of: weights}}
+            message: "!weights->are_values_constant()"
+            cause: non-constant
           - id: dense-bias-rank
             when: {rank_above: {of: bias, limit: 1}}
             message: biases->num_dimensions() > 1
@@ -91,27 +140,15 @@ rules:
             message: "Reference Fully Connected: bias must have 1 dimension."
             cause: shape
 
-      - stage: build
+      - id: dense-constant-input
+        stage: build
+        effect: crash
+        when: {all: [{rank_above: {of: input, limit: 2}}, {constant: {of: input}}]}
+        message: ""
+        why: The delegate flattens an input of over two dimensions, and follows a null pointer if it is a constant.
         source: armnn/delegate/classic/src/FullyConnected.hpp
-        checks:
-          - id: dense-constant-input
-            effect: crash
-            when: {all: [{rank_above: {of: input, limit: 2}}, {constant: {of: input}}]}
-            message: ""
-            why: The delegate flattens an input of over two dimensions, and follows a null pointer if it is a constant.
-            cause: crash
-            rewrites: dense-input-as-matrix
-          - id: dense-shared-constant
-            when:
-              all:
-                - {not: {rank_above: {of: input, limit: 2}}}
-                - constant_already_a_layer: {of: inputs, made_by: [GATHER]}
-            message: Tried to connect an output slot to an input slot, but the latter already has a connection
-            why: >
-              In one partition, the delegate connects both that operator's copy of the constant and one of its own.
-              Tied embeddings are the usual case.
-            cause: parameter
-            rewrites: unshare-weights
+        cause: crash
+        rewrites: dense-input-as-matrix
 
       - id: dense-inferred-shape
         stage: optimize
@@ -161,7 +198,6 @@ rules:
               - {id: cpu-matmul-types-differ, when: {types_differ: {of: [left, right, output]}}, message: *mixed_types}
               - {id: cpu-matmul-type, when: {type_not_in: {of: left, types: *kernel_types}}, message: *wrong_type}
               - id: cpu-matmul-broadcast
-                since: "23.05"
                 when: matmul_batches_differ
                 message: Broadcasting in Batch dimension is unsupported by this operator.
                 cause: shape
@@ -172,7 +208,6 @@ rules:
               - {id: gpu-matmul-type, when: {type_not_in: {of: inputs, types: *kernel_types}}, message: *wrong_type}
               - {id: gpu-matmul-types-differ, when: {types_differ: {of: inputs}}, message: *mixed_types}
               - id: gpu-matmul-broadcast
-                since: "23.05"
                 when: matmul_batches_differ
                 message: Batch dimension broadcasting is not supported
                 source: acl/src/gpu/cl/kernels/helpers/MatMulKernelHelpers.cpp

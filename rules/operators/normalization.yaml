@@ -17,13 +17,6 @@ rules:
              source: acl/src/cpu/operators/CpuSoftmax.cpp}
           - {id: gpu-softmax-rank, backends: GpuAcc, message: src.num_dimensions() > 4,
              source: acl/src/gpu/cl/kernels/ClSoftmaxKernel.cpp}
-      - id: cpu-softmax-fp16
-        backends: CpuAcc
-        when: {type_in: {of: input, types: F16}}
-        message: This CPU architecture does not support F16 data type, you need v8.2 or above
-        why: Debian's build has no FP16 kernels for the CPU. A build for Armv8.2 takes it.
-        source: acl/src/cpu/kernels/CpuSoftmaxKernel.cpp
-        confirmed: false
       - backends: [GpuAcc, CpuAcc]
         source: acl/src/cpu/kernels/CpuSoftmaxKernel.cpp, acl/src/gpu/cl/kernels/ClSoftmaxKernel.cpp
         checks:
@@ -57,19 +50,50 @@ rules:
         checks:
           - {id: ref-log-softmax-8-bit, fixed_in: "24.11", when: {type_in: {of: input, types: [QAsymmS8, QAsymmU8]}}}
           - {id: ref-log-softmax-type, when: {type_not_in: {of: input, types: [F16, F32, QAsymmS8, QAsymmU8]}}}
+      - id: ref-l2-normalization-scalar
+        operators: L2_NORMALIZATION
+        effect: throw
+        when: {scalar: {of: output}}
+        message: Invalid action on a tensor shape that has unknown number of dimensions.
+        cause: shape
+        rewrites: keep-a-dimension
       - id: ref-l2-normalization-type
         operators: L2_NORMALIZATION
         when: {type_in: {of: input, types: QSymmS8}}
         message: "Reference L2normalization: input type not supported."
 
-  - id: l2-normalization-type
-    operators: L2_NORMALIZATION
-    backends: [GpuAcc, CpuAcc]
+  - operators: L2_NORMALIZATION
     stage: validate
-    when: {type_not_in: {of: input, types: [F16, F32]}}
-    message: *wrong_type
-    source: acl/src/core/NEON/kernels/NEL2NormalizeLayerKernel.cpp, acl/src/core/CL/kernels/CLL2NormalizeLayerKernel.cpp
     cause: data-type
+    checks:
+      - id: gpu-l2-normalization-uint8
+        backends: GpuAcc
+        when: {type_in: {of: input, types: UINT8}}
+        message: Not supported reduction operation for QASYMM8
+        source: acl/src/core/CL/kernels/CLReductionOperationKernel.cpp
+      - id: l2-normalization-type
+        backends: [GpuAcc, CpuAcc]
+        when: {type_not_in: {of: input, types: [F16, F32]}}
+        message: *wrong_type
+        source: acl/src/core/NEON/kernels/NEL2NormalizeLayerKernel.cpp, acl/src/core/CL/kernels/CLL2NormalizeLayerKernel.cpp
+
+  - stage: optimize
+    checks:
+      - id: softmax-uint8-without-scale
+        operators: SOFTMAX
+        when: uint8_made_without_scale
+        message: Failed to assign a backend to each layer
+        why: Arm NN takes every UINT8 tensor for a quantized one, and its optimizer refuses a scale of 0.
+        source: armnn/src/armnn/Network.cpp
+        cause: quantization
+      - id: log-softmax-scalar
+        operators: LOG_SOFTMAX
+        when: {all: [{not: {switch_on: {name: infer-output-shape}}}, {scalar: {of: output}}]}
+        message: Dimensionality can not be NotSpecified while using ShapeInferenceMethod::ValidateOnly
+        why: The support check lets an output without dimensions through, and the optimizer then stops on it.
+        source: armnn/src/armnn/Layer.cpp
+        cause: shape
+        rewrites: keep-a-dimension
 
   - id: log-softmax-quantized
     operators: LOG_SOFTMAX

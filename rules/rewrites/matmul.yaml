@@ -13,12 +13,12 @@ rewrites:
           import copy
           from tensorflow.lite.tools import flatbuffer_utils
 
-          FULLY_CONNECTED = 9
+          CONV_2D, DEPTHWISE_CONV_2D, FULLY_CONNECTED = 3, 4, 9
           model = flatbuffer_utils.read_model("model.tflite")
           for graph in model.subgraphs:
               for op in graph.operators:
                   code = model.operatorCodes[op.opcodeIndex]
-                  if max(code.builtinCode, code.deprecatedBuiltinCode) != FULLY_CONNECTED:
+                  if max(code.builtinCode, code.deprecatedBuiltinCode) not in (CONV_2D, DEPTHWISE_CONV_2D, FULLY_CONNECTED):
                       continue
                   op.inputs = list(op.inputs)
                   for slot, index in enumerate(op.inputs):

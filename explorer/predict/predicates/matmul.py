@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from itertools import zip_longest
 
-from explorer.predict.conditions import Hit, Roles, Strings, predicate
+from explorer.predict.conditions import Hit, Roles, predicate
 from explorer.predict.node import Node, Operand, Site
 from explorer.predict.predicates.common import first, named
+from explorer.predict.predicates.unary import zero_dimension_at
 
 
 def _as_matrix(operand: Operand, width: int) -> tuple[int, ...]:
@@ -22,6 +23,13 @@ def _dense_matrices(node: Node) -> tuple[tuple[int, ...], tuple[int, ...]]:
 def _unfit_input(node: Node) -> Hit:
     source, width = node["input"], node["weights"].dims[1]
     return Hit(f"its input has shape {list(source.shape)}, which is not [batch, {width}]", source, {"width": width})
+
+
+@predicate
+def empty_as_asked(node: Node) -> Hit | None:
+    """An empty operand. An input and output that the delegate flattens first are asked about as plain sizes of 0."""
+    flattened = node.type == "FULLY_CONNECTED" and len(node["output"].dims) > 2
+    return zero_dimension_at(node, of=("weights",) if flattened else ("inputs",))
 
 
 @predicate
@@ -60,12 +68,14 @@ def dense_bias_offset(node: Node) -> Hit | None:
 
 
 @predicate
-def constant_already_a_layer(site: Site, *, of: Roles, made_by: Strings) -> Hit | None:
-    """An earlier operator of these types, in the same partition, reads one of these constants."""
+def constant_already_a_layer(site: Site, *, of: Roles) -> Hit | None:
+    """An earlier operator in the same partition has made a layer of one of these constants."""
     for operand in site.node.select(of):
         for reader in site.readers(operand) if operand.constant else ():
-            if reader.type in made_by and reader.index < site.operator.index and site.shares_partition(reader):
-                return Hit(f"{named(operand)} is a constant that {reader.type} {reader.id} also reads", operand)
+            if reader.index < site.operator.index and site.shares_partition(reader):
+                held = [reader.inputs[slot] for slot in site.held_constants(reader)]
+                if site.tensor(operand).index in held:
+                    return Hit(f"{named(operand)} is a constant that an earlier {reader.type} also reads", operand)
     return None
 
 

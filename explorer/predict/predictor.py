@@ -118,6 +118,7 @@ class Predictor:
 
     def _in_place(self, site: Site, verdict: Verdict, release: str) -> Verdict:
         """The verdict once the neighbours count. A layer that the optimizer reassigns goes down the list."""
+        first = verdict.placement
         while reason := self._first_at(site, verdict.placement, release):
             if self.book.rules[reason.rule or ""].effect != "reassign":
                 return _with_reason(verdict, reason)
@@ -126,7 +127,7 @@ class Predictor:
             taker = next((name for name in later if statuses[name] in ("accepts", "unknown")), None)
             verdict = _with_reason(verdict, replace(reason, fatal=True))  # On that backend alone, it is.
             if taker is None:
-                break
+                return replace(verdict, placement=first)
             verdict = replace(verdict, placement=taker, fatal=False, reasons=(*verdict.reasons[:-1], reason))
             if statuses[taker] == "unknown":
                 return replace(verdict, placement=None, confirmed=False)

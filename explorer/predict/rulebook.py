@@ -226,8 +226,8 @@ def _rule(entry: Entry, replaced: Rule | None) -> Rule:
     )
     if rule.backends and stage in _STAGES_WITHOUT_BACKEND:
         raise entry.error(f"no backend is asked at the {stage} stage")
-    if rule.when.needs_site and (stage in ("visit", "validate") or rule.effect == "reassign"):
-        raise entry.error("a condition on an operator's neighbours cannot decide where it runs")
+    if rule.when.needs_site and stage in ("visit", "validate"):
+        raise entry.error("a condition on an operator's neighbours cannot decide whether it is delegated")
     return rule
 
 

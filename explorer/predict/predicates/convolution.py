@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 from explorer.predict.conditions import Hit, Role, Roles, predicate
 from explorer.predict.node import Node, Site
 from explorer.predict.predicates.common import first, named
+
+_WINOGRAD_KERNELS = {(3, 3), (5, 5), (1, 3), (3, 1), (1, 5), (5, 1), (1, 7), (7, 1)}
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,39 @@ def convolution_pointwise(node: Node) -> Hit | None:
     return Hit() if sizes == (1, 1, 1, 1) else None
 
 
+def _suits_winograd(node: Node, least_channels: int) -> bool:
+    image, weights = node["input"], node["weights"]
+    steps = {node.option(name, 1) for name in ("stride_h", "stride_w", "dilation_h_factor", "dilation_w_factor")}
+    plain = image.dtype == weights.dtype == "FLOAT32" and steps == {1}
+    return plain and image.shape[3] >= least_channels and weights.shape[1:3] in _WINOGRAD_KERNELS
+
+
+@predicate
+def cpu_picks_winograd(node: Node) -> Hit | None:
+    """The one method of CpuAcc's that never compares the input's channels with the weights'."""
+    return Hit() if _suits_winograd(node, 16) else None
+
+
+@predicate
+def gpu_winograd_hides_groups(node: Node) -> Hit | None:
+    """GpuAcc's Winograd compares channels only in whole blocks, whose size here is the one tuned for Mali-G610."""
+    filters, *kernel, _ = node["weights"].shape
+    if not _suits_winograd(node, 8) or filters <= 8 or kernel == [5, 5]:
+        return None
+    tile = [{1: 1, 7: 2}.get(side, 4) for side in kernel]
+    tiles = math.prod(math.ceil(size / step) for size, step in zip(node["output"].shape[1:3], tile, strict=True))
+    work = tiles * filters * math.prod(step + side - 1 for step, side in zip(tile, kernel, strict=True)) / 20
+    block = 16 if tiles == 1 else 8 if 747.2 < work <= 1999.2 else 4
+    return Hit() if node["input"].shape[3] <= block else None
+
+
+@predicate
+def gpu_picks_direct(node: Node) -> Hit | None:
+    """For a 1x1 kernel: whether GpuAcc convolves directly, as it does with few filters on Mali-G77 and later."""
+    few = node["input"].dtype == "FLOAT32" and node["weights"].shape[0] <= 8
+    return Hit() if few and not convolution_dilated(node) else None
+
+
 @predicate
 def depth_multiplier_fractional(node: Node) -> Hit | None:
     channels, filters = node["input"].shape[3], node["weights"].shape[3]
@@ -112,3 +148,16 @@ def transposed_padding_negative(node: Node, *, along: str = "") -> Hit | None:
             found = f"its output's {axis.name} is {axis.wanted}, and its kernel and stride reach only {axis.full}"
             return Hit(found, node["output"])
     return None
+
+
+@predicate
+def gpu_transposed_method(node: Node, *, name: str) -> Hit | None:
+    """How GpuAcc computes a transposed convolution: upscale, direct or gemm."""
+    weights = node["weights"]
+    if weights.armnn_type == "QSymmS8":
+        method = "upscale"
+    elif all(axis.kernel == axis.stride for axis in _transposed_axes(node)):
+        method = "gemm"
+    else:
+        method = "upscale" if weights.dtype == "FLOAT32" and weights.shape[0] > 16 else "direct"
+    return Hit() if method == name else None

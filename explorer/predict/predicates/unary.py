@@ -19,11 +19,6 @@ def zero_dimension_at(node: Node, *, of: Roles) -> Hit | None:
 
 
 @predicate
-def empty_constant(node: Node, *, of: Roles) -> Hit | None:
-    return first(node, of, lambda o: o.constant and 0 in o.shape, lambda _: "is an empty constant")
-
-
-@predicate
 def uint8_made_without_scale(node: Node) -> Hit | None:
     """The optimizer checks the scale of each layer that has no backend yet. Most constants already have one."""
     rank = len(node["output"].dims)

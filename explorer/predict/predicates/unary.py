@@ -29,3 +29,8 @@ def uint8_made_without_scale(node: Node) -> Hit | None:
         return checked and operand.dtype == "UINT8" and operand.scale == 0
 
     return first(node, ("outputs", "inputs"), faulty, lambda _: "is UINT8 without a scale")
+
+
+@predicate
+def empty_constant(node: Node, *, of: Roles) -> Hit | None:
+    return first(node, of, lambda o: o.constant and 0 in o.shape, lambda _: "is an empty constant")

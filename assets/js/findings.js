@@ -10,7 +10,7 @@ const BASES = { predicted: "predicted", log: "from the log", both: "predicted, a
 function cost(finding) {
   return [
     finding.operators.length && count(finding.operators.length, "operator"),
-    finding.compute_share && `${percent(finding.compute_share)} of compute`,
+    finding.compute_share && `${percent(finding.compute_share)} of multiply-accumulates`,
     finding.crossing_bytes && `${byteSize(finding.crossing_bytes)} copied per inference`,
     finding.fixed_in && `fixed in ${finding.fixed_in}`,
   ].filter(Boolean).join(" · ");
@@ -26,7 +26,7 @@ function toggle(finding) {
 function body(finding) {
   return el(
     "div.body",
-    el("p", prose(finding.explanation)),
+    finding.explanation.split("\n").map((paragraph) => el("p", prose(paragraph))),
     finding.messages.slice(0, 3).map((message) => el("pre.message", message)),
     links(finding.lines, lineLink, 3),
     finding.path.length > 1 && [el("h4", "How it gets there"), links(finding.path, operatorLink)],

@@ -28,7 +28,7 @@ function acceleration({ outcome, summary: { accelerated, accelerated_share: shar
     el("b", `${accelerated.toLocaleString("en")} of ${count(total, "operator")}`),
     someUnknown ? " known to be accelerated, " : " accelerated, ",
     el("b", percent(share)),
-    " of compute",
+    " of multiply-accumulates",
   ];
 }
 

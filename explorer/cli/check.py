@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import json
 import sys
 from pathlib import Path
@@ -30,6 +31,7 @@ def add_parser(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    gc.disable()  # A graph is many small objects and no cycles, so collecting only costs time.
     if args.output:
         check_destination(args.output, force=args.force, sources=filter(None, [args.model, *args.log]))
     report = report_on(read_inputs(args.model, args.log, run=args.run_number), **target_keywords(args))

@@ -64,7 +64,7 @@ class Tensor:
 
     @property
     def elements(self) -> int:
-        return math.prod(max(size, 0) for size in self.shape)
+        return max(math.prod(self.shape), 0)
 
     @property
     def nbytes(self) -> int:

@@ -17,7 +17,8 @@ def check_integrity(graph: Graph) -> None:
         _check_tensors(subgraph)
         _check_acyclic(subgraph)
     for operator in graph.operators():
-        _check_range(f"operator {operator.id}", "subgraph", operator.calls, 0, len(graph.subgraphs))
+        if operator.options and operator.calls:
+            _check_range(f"operator {operator.id}", "subgraph", operator.calls, 0, len(graph.subgraphs))
     for signature in graph.signatures:
         _check_range("a signature", "subgraph", [signature.subgraph], 0, len(graph.subgraphs))
         ports = [*signature.inputs.values(), *signature.outputs.values()]
@@ -32,10 +33,12 @@ def _check_range(user: str, kind: str, indices: Iterable[int], lowest: int, coun
 
 def _check_tensors(subgraph: Subgraph) -> None:
     count = len(subgraph.tensors)
+    indices = set(range(count))
     _check_range(f"subgraph {subgraph.index}", "tensor", subgraph.inputs + subgraph.outputs, 0, count)
     for operator in subgraph.operators:
-        _check_range(f"operator {operator.id}", "tensor", operator.inputs, ABSENT, count)
-        _check_range(f"operator {operator.id}", "tensor", operator.outputs, 0, count)
+        if not (indices.issuperset(operator.inputs) and indices.issuperset(operator.outputs)):
+            _check_range(f"operator {operator.id}", "tensor", operator.inputs, ABSENT, count)
+            _check_range(f"operator {operator.id}", "tensor", operator.outputs, 0, count)
     for tensor in subgraph.tensors:
         if len(tensor.shape) > MAX_RANK:
             raise BrokenFileError(f"tensor {tensor.index} claims {len(tensor.shape):,} dimensions")

@@ -46,7 +46,7 @@ class Operand:
 
     @staticmethod
     def of(tensor: Tensor, role: str, slot: int, is_output: bool, dequantized_constant: bool = False) -> Operand:
-        fields = role, slot, is_output, *tensor_form(tensor), dequantized_constant
+        fields: tuple[Any, ...] = role, slot, is_output, *tensor_form(tensor), dequantized_constant
         return Operand(*fields)
 
     @property

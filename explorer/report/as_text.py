@@ -52,15 +52,29 @@ def facts(report: Report) -> Iterator[tuple[str, str]]:
         places = ", ".join(f"{number:,} {place or 'not known'}" for place, number in summary.placements.items())
         once = "once it loads: " if report.outcome == "fails" else ""
         split = f"; {count(len(report.partitions), 'partition')}" if report.partitions else ""
-        yield "Placement", f"{once}{places}; {percent(summary.accelerated_share)} of the compute accelerated{split}"
+        yield (
+            "Placement",
+            f"{once}{places}; {percent(summary.accelerated_share)} of multiply-accumulates accelerated{split}",
+        )
         others = "; ".join(map(describe, report.other_releases))
         yield "Releases", f"{others} (unconfirmed)" if others else "no difference is known on other releases"
+
+
+def cost_of(finding: Finding) -> str:
+    share, crossing = finding.compute_share, finding.crossing_bytes
+    costs = [
+        share and f"{percent(share)} of the model's multiply-accumulates",
+        crossing and f"{size(crossing)} copied between the delegate and TFLite in each inference",
+    ]
+    return "; ".join(str(cost) for cost in costs if cost)
 
 
 def _finding(number: int, finding: Finding) -> Iterator[str]:
     tags = f"{finding.severity}, {finding.cause}{'' if finding.confirmed else ', unconfirmed'}"
     yield wrapped(f"[{tags}] {finding.title}", f"{number}. ", "   ")
-    yield wrapped(finding.explanation, "   ")
+    yield from (wrapped(paragraph, "   ") for paragraph in finding.explanation.split("\n"))
+    if cost := cost_of(finding):
+        yield wrapped(cost, "   Cost: ", "     ")
     if finding.operators:
         yield wrapped(listing(finding.operators, 12), "   Operators: ", "     ")
     if finding.lines:

@@ -99,7 +99,8 @@ def _is_confirmed(prediction: Prediction, target: Target) -> bool:
 def _headline(prediction: Prediction, target: Target, summary: Summary, findings: tuple[Finding, ...]) -> str:
     backends = ",".join(target.backends)
     if prediction.outcome == "fails":
-        blocker = first_blocker(prediction)
+        # A log can fail on something that is no operator's fault, such as a missing library.
+        blocker = first_blocker(prediction) if findings and findings[0].operators else None
         if blocker is None:
             why = next(
                 (finding.title for finding in findings if finding.severity == "fatal"), "the log does not say why"
@@ -115,5 +116,5 @@ def _headline(prediction: Prediction, target: Target, summary: Summary, findings
         return f"Loads on {backends}, with every operator accelerated{wrong}."
     return (
         f"Loads on {backends}, with {summary.accelerated:,} of {count(summary.operators, 'operator')} accelerated "
-        f"({percent(summary.accelerated_share)} of the compute){wrong}."
+        f"({percent(summary.accelerated_share)} of the multiply-accumulates){wrong}."
     )

@@ -84,7 +84,7 @@ def _finding(
         severity=FATES[worst[0].fate][0],
         cause=root.cause,
         title=phrasing.title(root, by_fate, origins),
-        explanation=phrasing.explanation(root, by_fate, origins, share, crossing),
+        explanation=phrasing.explanation(root, by_fate, origins),
         operators=operators,
         rewrites=_rewrites(root, cases, graph, book) + _upgrade(fixed_in),
         path=origins.path if origins else (),

@@ -31,7 +31,7 @@ class Origins:
         constants = [count(len(self.constants), "constant")] if self.constants else []
         if len(self.constants) == 1:
             constants = [f"the constant {self.constants[0].name!r}"]
-        return listing([*places[:3], *([f"{len(places) - 3:,} more places"] if places[3:] else []), *constants], 5)
+        return listing([*places[:3], *([count(len(places) - 3, "other place")] if places[3:] else []), *constants], 5)
 
 
 @dataclass

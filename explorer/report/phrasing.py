@@ -11,7 +11,7 @@ from explorer.predict.verdict import Reason
 from explorer.report.origins import Origins
 from explorer.report.roots import Root
 from explorer.report.types import Severity
-from explorer.report.wording import count, listing, percent, sentence, size, tally
+from explorer.report.wording import count, listing, tally
 
 Fate: TypeAlias = Literal["fatal", "wrong", "dynamic", "fallback", "sizing", "moved"]
 
@@ -64,6 +64,8 @@ _SUBJECTS = {
 
 def title(root: Root, cases: Cases, origins: Origins | None) -> str:
     labels = listing((case.operator.label for case in next(iter(cases.values()))), 3)
+    if root.kind == "wrong-values":
+        return f"{labels} loads without a message, but computes wrong values"
     if root.kind not in ("free-dimension", "data-dependent"):
         return f"{_subject(root, labels, origins)}: {_consequences(cases)}"
     if "fatal" in cases:
@@ -74,8 +76,6 @@ def title(root: Root, cases: Cases, origins: Origins | None) -> str:
 def _subject(root: Root, labels: str, origins: Origins | None) -> str:
     if root.kind in _SCHEMES:
         return _SCHEMES[root.kind][0]
-    if root.kind == "wrong-values":
-        return f"{labels} loads without a message"
     if root.kind == "rule":
         return f"{labels} {_SUBJECTS.get(root.cause, '')}".rstrip()
     what = root.detail or "5-D or higher"
@@ -94,35 +94,28 @@ def _consequences(cases: Cases) -> str:
     return ", ".join(clauses)
 
 
-def explanation(root: Root, cases: Cases, origins: Origins | None, share: float, crossing: int) -> str:
-    return " ".join(
-        filter(None, [*_story(root, next(iter(cases.values()))[0], origins), *_toll(cases, share, crossing)])
-    )
+def explanation(root: Root, cases: Cases, origins: Origins | None) -> str:
+    """Short paragraphs, a line each."""
+    return "\n".join(filter(None, [*_story(root, next(iter(cases.values()))[0], origins), _toll(cases)]))
 
 
 def _story(root: Root, lead: Case, origins: Origins | None) -> list[str]:
     where = f" on {lead.reason.backend}" if lead.reason.backend else ""
-    example = lead.reason.meaning and f"{lead.operator.label} {lead.operator.id}{where}: {lead.reason.meaning}"
+    meaning = lead.reason.meaning or lead.reason.message or "It is refused, and no reason is given."
+    example = f"{lead.operator.label} {lead.operator.id}{where}: {meaning}"
     entry = str(origins or "")
     if root.kind in _SCHEMES:
         return [_SCHEMES[root.kind][1], example]
     if lead.fate in ("dynamic", "sizing"):
         return [example]
     if root.kind in ("free-dimension", "data-dependent"):
-        return [example, entry and f"That size comes from {entry}.", _DYNAMIC]
+        return [f"{example} That size comes from {entry}." if entry else example, _DYNAMIC]
     what = root.detail if root.kind == "element-type" else "The fifth dimension"
     return [entry and f"{what} enters at {entry}.", example]
 
 
-def _toll(cases: Cases, share: float, crossing: int) -> list[str]:
-    sentences = []
-    if len({case.operator.label for found in cases.values() for case in found}) > 1:  # Else the title has said it.
-        sentences = [
-            f"{tally(case.operator.label for case in found)} {_verb(fate, len(found))}."
-            for fate, found in cases.items()
-        ]
-    costs = [
-        f"these hold {percent(share)} of the model's multiply-accumulates" if share else "",
-        f"{size(crossing)} cross between the delegate and TFLite in each inference" if crossing else "",
-    ]
-    return [*sentences, sentence(", and ".join(filter(None, costs))) + "." if share or crossing else ""]
+def _toll(cases: Cases) -> str:
+    if len({case.operator.label for found in cases.values() for case in found}) == 1:  # The title has said it.
+        return ""
+    tallies = {fate: tally(case.operator.label for case in found) for fate, found in cases.items()}
+    return " ".join(f"{tallies[fate]} {_verb(fate, len(found))}." for fate, found in cases.items())

@@ -1,0 +1,44 @@
+"""Transformers of any size, for timing. The weights are all alike, since nothing runs them."""
+
+from pathlib import Path
+
+from tests.graphs import GraphBuilder, Spec
+
+TOKENS, WIDTH, HEADS = 16, 32, 4
+
+
+def transformer(path: Path, operators: int) -> Path:
+    """A decoder with INT64 ids, a mask that every layer reads and a GELU in each: so it has findings to trace."""
+    g = GraphBuilder()
+    state = Spec("FLOAT32", [1, TOKENS, WIDTH])
+    ids, mask = g.input("INT64", [1, TOKENS]), g.input("FLOAT32", [1, 1, TOKENS, TOKENS])
+    x = g.op("GATHER", [g.constant(0.1, shape=[100, WIDTH]), ids], out=state, axis=0)
+    for _ in range(max(1, round(operators / 33))):
+        x = g.op("ADD", [x, _attention(g, _norm(g, x), mask)], out=state)
+        hidden = g.op("GELU", [_dense(g, _norm(g, x))], out=state, approximate=True)
+        x = g.op("ADD", [x, _dense(g, hidden)], out=state)
+    return g.write(path)
+
+
+def _dense(g, x):
+    return g.op("FULLY_CONNECTED", [x, g.constant(0.1, shape=[WIDTH, WIDTH]), None], out=x, keep_num_dims=True)
+
+
+def _norm(g, x):
+    per_token = Spec("FLOAT32", [1, TOKENS, 1])
+    mean = g.op("MEAN", [g.op("MUL", [x, x], out=x), g.constant([2])], out=per_token, keep_dims=True)
+    scale = g.op("RSQRT", [g.op("ADD", [mean, g.constant([1e-5])], out=per_token)], out=per_token)
+    return g.op("MUL", [x, scale], out=x)
+
+
+def _attention(g, x, mask):
+    split, swap = [1, TOKENS, HEADS, WIDTH // HEADS], g.constant([0, 2, 1, 3])
+    by_token, by_head = Spec("FLOAT32", split), Spec("FLOAT32", [1, HEADS, TOKENS, WIDTH // HEADS])
+    query, key, value = (
+        g.op("TRANSPOSE", [g.op("RESHAPE", [_dense(g, x), g.constant(split)], out=by_token), swap], out=by_head)
+        for _ in range(3)
+    )
+    scores = g.op("BATCH_MATMUL", [query, key], out=Spec("FLOAT32", [1, HEADS, TOKENS, TOKENS]), adj_y=True)
+    scores = g.op("ADD", [g.op("MUL", [scores, g.constant([0.35])], out=scores), mask], out=scores)
+    mixed = g.op("BATCH_MATMUL", [g.op("SOFTMAX", [scores], out=scores, beta=1.0), value], out=by_head)
+    return _dense(g, g.op("RESHAPE", [g.op("TRANSPOSE", [mixed, swap], out=by_token), g.constant(x.shape)], out=x))

@@ -1,0 +1,32 @@
+"""Short cuts for tests that build a model and look at its report."""
+
+import explorer
+from explorer.cli import main
+from explorer.resources import data_dir
+
+
+def sample(name, suffix=".tflite"):
+    return data_dir("sample_models") / f"{name}{suffix}"
+
+
+def report_of(builder, folder, backends="GpuAcc", **target):
+    path = builder.write(folder / "model.tflite")
+    return explorer.analyze(path, backends=backends.split(","), **target).to_dict()
+
+
+def fatal_ids(report):
+    return [operator["id"] for operator in report["operators"] if operator["fatal"]]
+
+
+def rules_fired(report):
+    return {reason["rule"] for operator in report["operators"] for reason in operator["reasons"]}
+
+
+def rewrite_ids(finding):
+    return [rewrite["id"] for rewrite in finding["rewrites"]]
+
+
+def command(capsys, *arguments):
+    """Run `explorer`, and return its exit status, standard output and standard error."""
+    status = main([str(argument) for argument in arguments])
+    return status, *capsys.readouterr()

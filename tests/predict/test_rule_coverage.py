@@ -1,0 +1,22 @@
+"""Every rule has a case that fires it and asserts its id."""
+
+import re
+from pathlib import Path
+
+from explorer.model.tflite_schema import enum_names
+from explorer.predict.rulebook import load_rulebook
+from tests.test_recordings import ENTRIES
+
+TESTS = Path(__file__).parents[1]
+
+
+def test_each_rule_fires_in_a_recording_or_is_asserted_by_a_test():
+    recorded = {rule for entry in ENTRIES for rules in entry["rules"].values() for rule in rules}
+    # The lab runs one release, so the rules of others, and those about neighbours, have tests of their own.
+    named = {word for file in TESTS.rglob("test_*.py") for word in re.findall(r'"([a-z0-9-]+)"', file.read_text())}
+    assert sorted(load_rulebook().rules.keys() - recorded - named) == []
+
+
+def test_each_builtin_operator_has_rules():
+    book = load_rulebook()
+    assert [name for name in enum_names("BuiltinOperator").values() if not book.rules_for(name)] == []

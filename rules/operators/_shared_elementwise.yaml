@@ -38,11 +38,6 @@ rules:
       - stage: optimize
         source: armnn/src/armnn/Layer.cpp
         checks:
-          - id: elementwise-empty-constant
-            when: {empty_constant: {of: inputs}}
-            message: Constant layer m_LayerOutput output shape can not have an unspecified dimension
-            why: The delegate takes a dimension of 0 for one whose size is unknown.
-            source: armnn/src/armnn/layers/ConstantLayer.cpp
           - id: elementwise-scalar-not-inferred
             when: {all: [{not: {switch_on: {name: infer-output-shape}}}, {scalar: {of: output}}]}
             message: Dimensionality can not be NotSpecified while using ShapeInferenceMethod::ValidateOnly

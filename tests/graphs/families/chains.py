@@ -1,0 +1,288 @@
+"""Short graphs of the operators that converted models hold, for what only shows when operators meet.
+
+A graph grows a step at a time from the tensors that it has so far, so it branches and rejoins. Each generator favours
+the steps that one of the optimizer's passes looks for.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from random import Random
+
+from tests.graphs import Case, GraphBuilder, Quant, Spec, Tensor, draw
+
+_SHAPES = (
+    [1, 4, 4, 2],
+    [1, 4, 4, 4],
+    [1, 6, 4, 2],
+    [2, 4, 4, 2],
+    [1, 1, 1, 4],
+    [1, 4, 4],
+    [2, 2, 4],
+    [1, 4],
+    [4, 4],
+    [4],
+)
+_ZERO_POINTS = {"INT8": -128, "UINT8": 0}
+
+
+@dataclass
+class _Chain:
+    rng: Random
+    graph: GraphBuilder
+    dtype: str
+    half_weights: bool = False
+    tensors: list[Tensor] = field(default_factory=list)
+    constants: dict[tuple, Tensor] = field(default_factory=dict)
+
+    def spec(self, shape: Sequence[int], scale: float = 0.05) -> Spec:
+        return Spec(self.dtype, shape, Quant(scale, 3) if self.dtype in _ZERO_POINTS else None)
+
+    def input(self, shape: Sequence[int]) -> Tensor:
+        return self.graph.input(self.dtype, shape, self.spec(shape).quant)
+
+    def constant(self, of: Spec) -> Tensor:
+        """Usually the same tensor as last time, since the converter merges equal constants."""
+        key = of.dtype, tuple(of.shape), of.quant
+        if key not in self.constants or draw.chance(self.rng, 0.25):
+            halved = self.half_weights and of.dtype == "FLOAT32"
+            stored = self.graph.constant((1, 2, 3), of.quant, dtype="FLOAT16" if halved else of.dtype, shape=of.shape)
+            self.constants[key] = self.graph.op("DEQUANTIZE", [stored], of) if halved else stored
+        return self.constants[key]
+
+    def weights(self, shape: Sequence[int], channels: int, x: Tensor) -> list[Tensor]:
+        if not x.quant:
+            return [self.constant(Spec(self.dtype, shape)), self.constant(Spec(self.dtype, [channels]))]
+        bias = Spec("INT32", [channels], Quant(x.quant.scale * 0.02))
+        return [self.constant(Spec(self.dtype, shape, Quant(0.02))), self.constant(bias)]
+
+    def partner(self, x: Tensor) -> Tensor:
+        """A second operand that broadcasts to x: an earlier result, x itself, a constant or a new input."""
+        fitting = [t for t in self.tensors if _broadcasts(t.shape, x.shape)]
+        if fitting and draw.chance(self.rng, 0.45):
+            return self.rng.choice(fitting)
+        shape = self.rng.choice((x.shape, x.shape[-1:], x.shape[-1:], [], [1]))
+        return self.constant(self.spec(shape)) if draw.chance(self.rng, 0.8) else self.input(shape)
+
+    def op(self, kind: str, inputs: Sequence[Tensor | list[int] | int], shape: Sequence[int], **options) -> Tensor:
+        """The result is quantized like the first tensor. Plain integers become constants."""
+        first = next(t for t in inputs if isinstance(t, Tensor))
+        operands = [t if isinstance(t, Tensor) else self.graph.constant(t) for t in inputs]
+        return self.graph.op(kind, operands, Spec(self.dtype, shape, first.quant), **options)
+
+    def fused(self) -> dict[str, str]:
+        return {"fused_activation_function": self.rng.choice(("NONE", "NONE", "NONE", "RELU", "RELU6"))}
+
+
+def _broadcasts(shape: Sequence[int], to: Sequence[int]) -> bool:
+    return len(shape) <= len(to) and all(a in (1, b) for a, b in zip(shape[::-1], to[::-1], strict=False))
+
+
+def _with(shape: Sequence[int], axis: int, *sizes: int) -> list[int]:
+    return [*shape[:axis], *sizes, *shape[axis + 1 :]]
+
+
+def _arithmetic(c: _Chain, x: Tensor) -> Tensor:
+    kind = c.rng.choice(("ADD", "ADD", "MUL", "MUL", "SUB", "MAXIMUM", "DIV" if not x.quant else "MINIMUM"))
+    operands = [x, c.partner(x)][:: c.rng.choice((1, 1, -1))]
+    return c.op(kind, operands, x.shape, **({} if kind.endswith("MUM") else c.fused()))
+
+
+def _scale_and_shift(c: _Chain, x: Tensor) -> Tensor:
+    """What is left of a batch normalization."""
+    scaled = c.op("MUL", [x, c.constant(c.spec(x.shape[-1:]))], x.shape)
+    return c.op("ADD", [scaled, c.constant(c.spec(x.shape[-1:]))], x.shape, **c.fused())
+
+
+def _activation(c: _Chain, x: Tensor) -> Tensor:
+    floats = () if x.quant else ("ELU", "FLOOR", "SQRT", "RSQRT", "EXP")
+    kind = c.rng.choice(("RELU", "RELU6", "HARD_SWISH", "LEAKY_RELU", "LOGISTIC", "SOFTMAX", "PRELU", *floats))
+    if kind == "PRELU":
+        return c.op(kind, [x, c.constant(c.spec(x.shape[-1:]))], x.shape)
+    if kind in ("LOGISTIC", "SOFTMAX") and x.quant:
+        unit = Spec(c.dtype, x.shape, Quant(1 / 256, _ZERO_POINTS[c.dtype]))
+        return c.graph.op("QUANTIZE", [c.graph.op(kind, [x], unit, **({"beta": 1} if kind == "SOFTMAX" else {}))], x)
+    return c.op(kind, [x], x.shape, **{"SOFTMAX": {"beta": 1}, "LEAKY_RELU": {"alpha": 0.1}}.get(kind, {}))
+
+
+def _reshape(c: _Chain, x: Tensor) -> Tensor:
+    count = math.prod(x.shape)
+    earlier = [t.shape for t in c.tensors if math.prod(t.shape) == count]
+    last = x.shape[-1]
+    shape = c.rng.choice([*earlier, [count], [1, count], [count // last, last], [1, 1, count // last, last]])
+    if len(x.shape) < 5 and draw.chance(c.rng, 0.15):
+        return c.op("EXPAND_DIMS", [x, 1], [x.shape[0], 1, *x.shape[1:]])
+    return c.op("RESHAPE", [x, list(shape)], shape)
+
+
+def _transpose(c: _Chain, x: Tensor) -> Tensor:
+    order = c.rng.sample(range(len(x.shape)), len(x.shape))
+    if len(order) == 4 and draw.chance(c.rng, 0.7):
+        order = c.rng.choice(([0, 3, 1, 2], [0, 2, 3, 1], [0, 2, 1, 3]))
+    return c.op("TRANSPOSE", [x, order], [x.shape[axis] for axis in order])
+
+
+def _as_image(c: _Chain, x: Tensor) -> Tensor:
+    shape = [1, 1, math.prod(x.shape[:-1]), x.shape[-1]]
+    return x if len(x.shape) == 4 else c.op("RESHAPE", [x, shape], shape)
+
+
+def _pad(c: _Chain, x: Tensor) -> Tensor:
+    x = _as_image(c, x)
+    amounts = [[0, 0], *c.rng.choice(([[1, 1]] * 2, [[0, 1]] * 2, [[0, 0], [2, 0]], [[3, 3]] * 2)), [0, 0]]
+    return c.op("PAD", [x, amounts], [size + sum(pair) for size, pair in zip(x.shape, amounts, strict=True)])
+
+
+def _window(c: _Chain, x: Tensor) -> Tensor:
+    x = _pad(c, x) if draw.chance(c.rng, 0.3) else _as_image(c, x)
+    kind = c.rng.choice(("CONV_2D", "CONV_2D", "DEPTHWISE_CONV_2D", "MAX_POOL_2D", "AVERAGE_POOL_2D"))
+    size, stride, depth = c.rng.choice((1, 2, 3, 3)), c.rng.choice((1, 1, 2)), x.shape[3]
+    valid = size <= min(x.shape[1:3]) and draw.chance(c.rng, 0.5)
+    shape = [x.shape[0], *((n - (size if valid else 1)) // stride + 1 for n in x.shape[1:3]), depth]
+    options = {"padding": "VALID" if valid else "SAME", "stride_w": stride, "stride_h": stride, **c.fused()}
+    if "POOL" in kind:
+        return c.op(kind, [x], shape, filter_width=size, filter_height=size, **options)
+    options |= {} if kind == "CONV_2D" else {"depth_multiplier": 1}
+    return c.op(
+        kind, [x, *c.weights([depth if kind == "CONV_2D" else 1, size, size, depth], depth, x)], shape, **options
+    )
+
+
+def _dense(c: _Chain, x: Tensor) -> Tensor:
+    depth, keep = x.shape[-1], draw.chance(c.rng, 0.5)
+    shape = x.shape if keep else [math.prod(x.shape[:-1]), depth]
+    return c.op("FULLY_CONNECTED", [x, *c.weights([depth, depth], depth, x)], shape, keep_num_dims=keep, **c.fused())
+
+
+def _matmul(c: _Chain, x: Tensor) -> Tensor:
+    if len(x.shape) < 2 or c.dtype == "UINT8":
+        return _dense(c, x)
+    if draw.chance(c.rng, 0.4):
+        return c.op("BATCH_MATMUL", [x, c.constant(c.spec([x.shape[-1]] * 2))], x.shape)
+    other = c.rng.choice([x, *(t for t in c.tensors if t.shape == x.shape)])
+    return c.op("BATCH_MATMUL", [x, other], [*x.shape[:-1], x.shape[-2]], adj_y=True)
+
+
+def _join(c: _Chain, x: Tensor) -> Tensor:
+    others = [t for t in c.tensors if t.shape == x.shape]
+    other = c.rng.choice(others) if others and draw.chance(c.rng, 0.8) else c.constant(c.spec(x.shape))
+    axis = c.rng.randrange(len(x.shape))
+    if len(x.shape) < 4 and draw.chance(c.rng, 0.25):
+        return c.op("PACK", [x, other], _with(x.shape, axis, 2, x.shape[axis]), axis=axis, values_count=2)
+    return c.op("CONCATENATION", [x, other], _with(x.shape, axis, 2 * x.shape[axis]), axis=axis)
+
+
+def _split(c: _Chain, x: Tensor) -> Tensor:
+    even = [axis for axis, size in enumerate(x.shape) if size % 2 == 0]
+    if not even:
+        return _join(c, x)
+    axis = c.rng.choice(even)
+    if x.shape[axis] == 2 and len(x.shape) > 1 and draw.chance(c.rng, 0.5):
+        parts = c.graph.op("UNPACK", [x], [c.spec(_with(x.shape, axis))] * 2, num=2, axis=axis)
+    else:
+        half = c.spec(_with(x.shape, axis, x.shape[axis] // 2))
+        parts = c.graph.op("SPLIT", [c.graph.constant(axis), x], [half] * 2, num_splits=2)
+    c.tensors.append(parts[0])
+    return parts[1]
+
+
+def _select_part(c: _Chain, x: Tensor) -> Tensor:
+    rank, axis = len(x.shape), c.rng.randrange(len(x.shape))
+    kind, shape = c.rng.choice(("SLICE", "STRIDED_SLICE", "GATHER", "MEAN", "SUM")), _with(x.shape, axis, 1)
+    if kind == "GATHER":
+        return c.op(kind, [x, [0]], shape, axis=axis)
+    if kind in ("MEAN", "SUM"):
+        keep = rank == 1 or draw.chance(c.rng, 0.6)
+        return c.op(kind, [x, [axis]], shape if keep else _with(x.shape, axis), keep_dims=keep)
+    return c.op(kind, [x, [0] * rank, shape, *([[1] * rank] if kind == "STRIDED_SLICE" else [])], shape)
+
+
+def _lookup(c: _Chain, x: Tensor) -> Tensor:
+    """An embedding, whose table a dense layer may share."""
+    depth = x.shape[-1]
+    ids = c.graph.op("ADD", [c.graph.input("INT32", [1]), c.constant(Spec("INT32", [1]))], Spec("INT32", [1]))
+    row = c.op("GATHER", [c.weights([depth, depth], depth, x)[0], ids], [1, depth])
+    return c.op("ADD", [x, row], x.shape if len(x.shape) > 1 else row.shape)
+
+
+def _mask(c: _Chain, x: Tensor) -> Tensor:
+    truth = Spec("BOOL", x.shape)
+    mask = c.graph.op(c.rng.choice(("GREATER", "EQUAL")), [x, c.partner(x)], truth)
+    if draw.chance(c.rng, 0.3):
+        mask = c.graph.op("LOGICAL_AND", [mask, c.graph.op("LOGICAL_NOT", [mask], truth)], truth)
+    return c.graph.op("SELECT_V2", [mask, x, c.partner(x)], x)
+
+
+def _other_type(c: _Chain, x: Tensor) -> Tensor:
+    """There and back, with one operator in between."""
+    there, back, spec = "QUANTIZE", "DEQUANTIZE", Spec("INT8", x.shape, Quant(0.05))
+    if x.quant:
+        there, back, spec = back, there, Spec("FLOAT32", x.shape)
+    elif draw.chance(c.rng, 0.5):
+        there, back, spec = "CAST", "CAST", Spec("INT32", x.shape)
+    y = c.graph.op(there, [x], spec)
+    return c.graph.op(back, [c.graph.op("ADD", [y, y], y) if draw.chance(c.rng, 0.7) else y], x)
+
+
+def _fallback(c: _Chain, x: Tensor) -> Tensor:
+    return c.op("REVERSE_V2", [x, [0]], x.shape) if x.quant else c.op("COS", [x], x.shape)
+
+
+def _inner_graph(c: _Chain, x: Tensor, *, counted: bool) -> GraphBuilder:
+    inner = _Chain(c.rng, c.graph.subgraph(), c.dtype, c.half_weights)
+    results = [inner.graph.input("INT32", [])] if counted else []
+    y = inner.input(x.shape)
+    for step in c.rng.choices((_arithmetic, _activation, _fallback), k=2):
+        y = step(inner, y)
+    inner.graph.outputs(*(inner.graph.op("ADD", [n, inner.graph.constant(1)], n) for n in results), y)
+    return inner.graph
+
+
+def _control_flow(c: _Chain, x: Tensor) -> Tensor:
+    if draw.chance(c.rng, 0.5):
+        then, otherwise = (_inner_graph(c, x, counted=False).index for _ in range(2))
+        return c.graph.op(
+            "IF", [c.graph.input("BOOL", [1]), x], x, then_subgraph_index=then, else_subgraph_index=otherwise
+        )
+    condition = c.graph.subgraph()
+    count, _ = condition.input("INT32", []), condition.input(x.dtype, x.shape, x.quant)
+    condition.op("LESS", [count, condition.constant(2)], Spec("BOOL"))
+    indices = {"cond_subgraph_index": condition.index, "body_subgraph_index": _inner_graph(c, x, counted=True).index}
+    return c.graph.op("WHILE", [c.graph.constant(0), x], [count, x], **indices)[1]
+
+
+_Step = Callable[[_Chain, Tensor], Tensor]
+_ANY_STEP: tuple[_Step, ...] = (
+    _arithmetic, _arithmetic, _scale_and_shift, _activation, _reshape, _transpose, _window, _dense, _matmul, _join,
+    _split, _select_part, _lookup, _mask, _other_type, _fallback,
+)  # fmt: skip
+
+
+def _grow(favoured: Sequence[_Step], rng: Random) -> Case:
+    dtype = draw.weighted(rng, {"FLOAT32": 6, "INT8": 3, "UINT8": 1})
+    chain = _Chain(rng, GraphBuilder(), dtype, half_weights=draw.chance(rng, 0.25))
+    chain.tensors.append(chain.input(rng.choice(_SHAPES)))
+    unread: list[Tensor] = []
+    for _ in range(rng.randint(2, 6)):
+        x = chain.tensors[-1] if draw.chance(rng, 0.7) else rng.choice(chain.tensors)
+        y = rng.choice(favoured if draw.chance(rng, 0.75) else _ANY_STEP)(chain, x)
+        chain.tensors.append(y)
+        unread = [*(t for t in unread if t != x), y]
+    if draw.chance(rng, 0.3):  # An intermediate is an output too, and the unused part of a split is none.
+        chain.graph.outputs(*{t.index: t for t in (*unread, rng.choice(chain.tensors[1:]))}.values())
+    return chain.graph.case()
+
+
+_FAVOURED: dict[str, Sequence[_Step]] = {
+    "mixed": _ANY_STEP,
+    "fusion": (_window, _window, _dense, _scale_and_shift, _activation, _arithmetic, _pad),
+    "transposes": (_transpose, _transpose, _transpose, _arithmetic, _activation, _pad),
+    "reshapes": (_reshape, _reshape, _reshape, _dense, _arithmetic, _window, _select_part, _matmul),
+    "constants": (_arithmetic, _arithmetic, _scale_and_shift, _reshape, _dense, _lookup, _matmul, _mask, _fallback),
+    "views": (_join, _join, _split, _split, _reshape, _activation),
+    "partitions": (_fallback, _fallback, _arithmetic, _window, _other_type, _control_flow),
+}
+GENERATORS = {name: partial(_grow, favoured) for name, favoured in _FAVOURED.items()}

@@ -20,16 +20,12 @@ rules:
         checks:
           - {id: empty-rows-refused, backends: [GpuAcc, CpuAcc], stage: validate, effect: throw, when: empty_as_asked}
           - {id: empty-rows-reshaped, backends: [GpuAcc, CpuAcc], stage: build, when: {zero_dimension_at: {of: output}}}
-          - {id: empty-rows-loaded, stage: load, when: {zero_dimension_at: {of: inputs}}}
-      - stage: optimize
+          - {id: matmul-empty-operand, operators: BATCH_MATMUL, stage: load, when: {zero_dimension_at: {of: inputs}}}
+      - id: empty-rows-not-inferred
+        stage: optimize
+        when: {all: [{not: {switch_on: {name: infer-output-shape}}}, {empty: {of: output}}]}
+        message: Unspecified dimension while using ShapeInferenceMethod::ValidateOnly
         source: armnn/src/armnn/Layer.cpp
-        checks:
-          - id: empty-rows-constant
-            when: {empty_constant: {of: inputs}}
-            message: Constant layer m_LayerOutput output shape can not have an unspecified dimension
-          - id: empty-rows-not-inferred
-            when: {all: [{not: {switch_on: {name: infer-output-shape}}}, {empty: {of: output}}]}
-            message: Unspecified dimension while using ShapeInferenceMethod::ValidateOnly
 
   - stage: build
     message: Tried to connect an output slot to an input slot, but the latter already has a connection

@@ -118,6 +118,18 @@ rules:
             when: {type_in: {of: forget_layer_norm, types: INT16}}
             message: "Reference UnidirectionalSequenceLstm: ForgetLayerNormWeights is not a supported type."
 
+  - id: gpu-sequence-lstm-fp16
+    operators: UNIDIRECTIONAL_SEQUENCE_LSTM
+    backends: GpuAcc
+    stage: load
+    when: {switch_on: {name: reduce-fp32-to-fp16}}
+    message: "UnidirectionalSequenceLstmQueueDescriptor:  Tensor type is not supported."
+    why: >
+      reduce-fp32-to-fp16 turns it into FLOAT16, which GpuAcc accepts and the check made while loading does not.
+      Leave that option off.
+    source: armnn/src/backends/backendsCommon/WorkloadData.cpp
+    cause: data-type
+
   - operators: [LSTM, UNIDIRECTIONAL_SEQUENCE_LSTM]
     message: ""
     checks:

@@ -11,7 +11,7 @@ rewrites:
       - label: Python, on the converted file
         code: |
           import copy
-          from tensorflow.lite.tools import flatbuffer_utils
+          from ai_edge_litert.tools import flatbuffer_utils
 
           CONV_2D, DEPTHWISE_CONV_2D, FULLY_CONNECTED = 3, 4, 9
           model = flatbuffer_utils.read_model("model.tflite")

@@ -62,7 +62,8 @@ class Lstm:
         parameters = self._parameters(g, size)
         inputs = [x, *parameters[:17], *states, *([] if self.short and not self.layer_norm else parameters[17:])]
         intermediates = [*[Spec("INT16", [0], Quant(2**-12))] * 4, Spec("INT8", [0], hidden.quant)] if integer else []
-        g.op(self.type, inputs, hidden, intermediates=intermediates, **options)
+        output = Spec(hidden.dtype, [*dims[:-1], size], hidden.quant)
+        g.op(self.type, inputs, output, intermediates=intermediates, **options)
         return g.case()
 
     def _parameters(self, g: GraphBuilder, size: int) -> list:

@@ -30,12 +30,11 @@ rules:
     stage: validate
     cause: data-type
     checks:
-      - backends: CpuRef
+      - id: ref-activation-type
+        backends: CpuRef
+        when: &type {type_not_in: {of: input, types: [F32, F16, QASYMM8, QASYMM8_SIGNED, QSYMM16]}}
+        message: "Reference activation: input type not supported."
         source: armnn/src/backends/reference/RefLayerSupport.cpp
-        checks:
-          - id: ref-activation-type
-            when: &type {type_not_in: {of: input, types: [F32, F16, QASYMM8, QASYMM8_SIGNED, QSYMM16]}}
-            message: "Reference activation: input type not supported."
       - id: acl-activation-type
         backends: [GpuAcc, CpuAcc]
         when: *type

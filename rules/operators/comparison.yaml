@@ -54,25 +54,13 @@ rules:
           - {id: cpu-comparison-true-is-255, backends: CpuAcc}
           - {id: gpu-comparison-true-is-255, backends: GpuAcc, confirmed: false}
 
-  - operators: [LOGICAL_AND, LOGICAL_OR]
-    stage: validate
-    cause: data-type
-    when: {type_not_in: {of: left, types: BOOL}}
-    checks:
-      - id: acl-logical-type
-        backends: [GpuAcc, CpuAcc]
-        message: ITensor data type {acl_type} not supported by this kernel
-        source: acl/src/core/NEON/kernels/NELogicalKernel.cpp
-      - id: ref-logical-type
-        backends: CpuRef
-        message: "Reference LogicalBinary: input 0 type not supported"
-        source: armnn/src/backends/reference/RefLayerSupport.cpp
-      - id: logical-ranks-differ
-        stage: optimize
-        effect: assert
-        when: {ranks_differ: {of: [left, right]}}
-        message: "Assertion `input0.GetNumDimensions() == input1.GetNumDimensions()' failed."
-        why: The support check pads the lower rank, but the layer that is built keeps it.
-        source: armnn/src/armnn/layers/LogicalBinaryLayer.cpp
-        cause: shape
-        rewrites: match-ranks
+  - id: logical-ranks-differ
+    operators: [LOGICAL_AND, LOGICAL_OR]
+    stage: optimize
+    effect: assert
+    when: {ranks_differ: {of: [left, right]}}
+    message: "Assertion `input0.GetNumDimensions() == input1.GetNumDimensions()' failed."
+    why: The support check pads the lower rank, but the layer that is built keeps it.
+    source: armnn/src/armnn/layers/LogicalBinaryLayer.cpp
+    cause: shape
+    rewrites: match-ranks

@@ -60,11 +60,6 @@ rules:
             when: {type_not_in: {of: input, types: [F32, F16, QASYMM8, QASYMM8_SIGNED, S32]}}
             message: uk == nullptr || uk->ukernel == nullptr
           - {id: cpu-unary-int32, operators: [EXP, LOG, RSQRT, SIN], when: {type_in: {of: input, types: S32}}}
-          - id: cpu-floor-fp16
-            operators: FLOOR
-            when: {type_in: {of: input, types: F16}}
-            message: Layer is not supported with float16 data type
-            source: armnn/src/backends/neon/NeonLayerSupport.cpp
       - backends: CpuRef
         source: armnn/src/backends/reference/RefLayerSupport.cpp
         checks:

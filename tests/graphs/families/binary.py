@@ -62,4 +62,17 @@ def chain(rng: Random) -> Case:
     return g.case()
 
 
-GENERATORS = {kind: partial(binary, kind) for kind in TYPES} | {"CHAIN": chain}
+def odd_types(kinds: Sequence[str], result: str | None, rng: Random) -> Case:
+    """Rare in the other generators: BOOL, FLOAT16, and INT8 with one tensor quantized per channel."""
+    g = GraphBuilder()
+    kind, dims = rng.choice(("BOOL", "FLOAT16", "INT8", "INT8")), [*draw.shape(rng, 0, 3), rng.choice((2, 3, 3, 3, 0))]
+    specs = [Spec(kind, dims, draw.quant(rng, kind, none=0))] * 3
+    if kind == "INT8" and dims[-1]:
+        specs[rng.randrange(3)] = Spec(kind, dims, draw.per_channel(rng, dims, -1))
+    inputs = [draw.operand(rng, g, spec, constant=0) for spec in specs[:2]]
+    g.op(rng.choice(kinds), inputs, out=Spec(result) if result else specs[2])
+    return g.case()
+
+
+GENERATORS = {kind: partial(binary, kind) for kind in TYPES}
+GENERATORS |= {"CHAIN": chain, "ODD_TYPES": partial(odd_types, (*TYPES, "PRELU"), None)}

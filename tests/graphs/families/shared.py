@@ -53,6 +53,8 @@ def constant_type(rng: Random) -> Case:
     constant = g.constant([0, 1], dtype=kind, shape=dims)
     if draw.chance(rng, 0.5):
         g.op("EQUAL", [g.input(kind, dims), constant], out=Spec("BOOL"))
+    elif draw.chance(rng, 0.5):
+        g.op("SHAPE", [constant], out=Spec("INT32"), out_type="INT32")
     else:
         g.op("GATHER", [constant, g.input("INT32", [2])], out=Spec(kind))
     return g.case()

@@ -53,7 +53,7 @@ rules:
              message: "SplitterLayer: TensorShape set on OutputSlot[0] does not match the inferred shape"}
       - id: layout-uint8-per-channel
         effect: assert
-        when: {uint8_per_channel: {of: [input, output]}}
+        when: {any: [{uint8_per_channel: {of: output}}, {all: [{constant: {of: input}}, {uint8_per_channel: {of: input}}]}]}
         message: "Assertion `!HasMultipleQuantizationScales()' failed."
         source: armnn/src/armnn/Tensor.cpp
         cause: quantization

@@ -71,7 +71,8 @@ rules:
       - operators: PACK
         source: acl/src/core/NEON/kernels/NEStackLayerKernel.cpp
         checks:
-          - {id: pack-scalars, when: {scalar: {of: input}}, message: Objects have different dimensions, rewrites: concatenate-not-pack,
+          - {id: pack-scalars, when: {all: [{input_count_not: {allowed: 1}}, {scalar: {of: input}}]},
+             message: Objects have different dimensions, rewrites: concatenate-not-pack,
              why: "Arm NN gives each scalar the shape [1], so it expects a result with two dimensions."}
           - {id: pack-types-differ, when: *mixed, message: Tensors have different data types, cause: quantization}
       - operators: *splits
@@ -142,7 +143,10 @@ rules:
     checks:
       - id: cpu-concatenation-view-overwritten
         when: joined_view_written_densely
-        why: That part has gaps in memory, and the kernel writes as if it had none, so values land in the wrong places.
+        why: The kernel writes as if that part were a tensor of its own, so values land in the wrong places.
+      - id: cpu-concatenation-views-orphaned
+        when: joined_views_orphaned
+        why: The inputs of that one still write to its old memory, which is freed. The values are wrong, or the process crashes.
       - when: joins_only_split_views
         why: Arm NN sees that every input is a view, assumes they are views of the output, and never writes the output.
         source: armnn/src/backends/neon/workloads/NeonConcatWorkload.cpp
@@ -152,6 +156,6 @@ rules:
       - id: cpu-split-view-misread
         operators: [SPLIT, SPLIT_V]
         when: split_view_read_densely
-        why: That part has gaps in memory, and the kernel reads as if it had none, so it takes the wrong values.
+        why: The kernel reads as if that part were a tensor of its own, so it takes the wrong values.
         source: armnn/src/armnn/layers/SplitterLayer.cpp
         rewrites: slice-not-split

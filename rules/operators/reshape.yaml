@@ -163,10 +163,23 @@ rules:
 
   - id: fill-value-read-too-early
     operators: FILL
-    stage: run
+    stage: build
+    effect: crash
     when: {value_arrives_at_run_time: {of: value}}
     message: ""
-    why: The delegate reads the value once, while the model loads, so it fills with whatever was in memory then.
+    why: >
+      The delegate reads the value while the model loads, before that tensor has memory, and crashes. If the application
+      allocates tensors first, it fills with whatever was there.
     source: armnn/delegate/classic/src/Fill.hpp
     cause: parameter
     rewrites: tile-not-fill
+
+  - id: cpu-transpose-int64-at-invoke
+    operators: TRANSPOSE
+    backends: CpuAcc
+    stage: run
+    when: {type_in: {of: input, types: INT64}}
+    message: ""
+    why: The kernel moves elements of up to four bytes. The model loads, and then each inference fails.
+    source: acl/src/cpu/kernels/CpuPermuteKernel.cpp
+    cause: data-type

@@ -48,6 +48,11 @@ def _misses_gap(view: Tensor, whole: Tensor, safe_axes: int | None) -> bool:
     return any(view.shape[axis] < whole.shape[axis] and math.prod(view.shape[:axis]) > 1 for axis in axes)
 
 
+def _rebatches(operator: Operator, view: Tensor) -> bool:
+    """BATCH_MATMUL moves the batch to another axis as it runs, and a view keeps its old strides."""
+    return operator.type == "BATCH_MATMUL" and len(view.shape) > 2 and view.shape[-3] > 1
+
+
 def _on_last_two_axes(part: Tensor, whole: Tensor) -> bool:
     return part.shape[-2:] != whole.shape[-2:]
 
@@ -129,7 +134,8 @@ class _Layers:
 
     def _activated(self, base: Operator | None, operator: Operator, function: str) -> _Kernel:
         if not base or base.type not in _FUSING or self._ends_in_reshape(base):
-            return _Kernel(operator, safe_axes=_NO_AXIS)
+            strided = operator.type in _ACTIVATIONS and self._strided(self.input(operator))
+            return _Kernel(operator, safe_axes=_LAST_TWO_AXES if strided else _NO_AXIS)
         # A clamp is part of the kernel. Any other function runs after it, in place.
         return self._kernel(base) if function in _CLAMPS else _Kernel(operator, True, _LAST_TWO_AXES)
 
@@ -138,7 +144,7 @@ class _Layers:
         if operator.type in ("ADD", "SUB", "MUL"):
             left, right = (self.subgraph.tensors[index] for index in operator.inputs)
             dense = left.elements == right.elements == self.output(operator).elements
-            safe_axes = _NO_AXIS if dense and not any(map(self._has_gaps, (left, right))) else None
+            safe_axes = _NO_AXIS if dense and not any(map(self._strided, (left, right))) else None
         return _Kernel(operator, operator.type in _PADDED, _NO_AXIS if self.pads_densely(operator) else safe_axes)
 
     def pads_densely(self, operator: Operator) -> bool:
@@ -147,11 +153,20 @@ class _Layers:
             return False
         return self.input(operator).dtype in ("INT8", "UINT8") and len(self.input(operator).shape) == 3
 
-    def _has_gaps(self, tensor: Tensor) -> bool:
+    def _strided(self, tensor: Tensor) -> bool:
+        """A kernel that reads a view with another tensor's strides does not treat its output as one long row."""
         whole = self.split_from(tensor)
-        return whole is not None and _misses_gap(tensor, whole, _NO_AXIS)
+        return whole is not None and whole.shape[1:] != tensor.shape[1:]
 
-    def joined_views(self, concatenation: Operator, on_last_two: bool) -> Iterator[tuple[Tensor, _Kernel]]:
+    def views_of(self, concatenation: Operator) -> list[tuple[Tensor, _Kernel]]:
+        whole = self.output(concatenation)
+        for reader in self.readers(whole)[:1]:
+            if reader.type in RESHAPING and self.holds(reader) and self.reshape_removed(reader):
+                return []
+        on_last_two = len(whole.shape) > 2 and _on_last_two_axes(self.input(concatenation), whole)
+        return list(self._joined_views(concatenation, on_last_two))
+
+    def _joined_views(self, concatenation: Operator, on_last_two: bool) -> Iterator[tuple[Tensor, _Kernel]]:
         """The inputs that become views, which is all or none, and those of each CONCATENATION among them."""
         whole = self.output(concatenation)
         parts = [self.subgraph.tensors[index] for index in concatenation.inputs]
@@ -160,7 +175,7 @@ class _Layers:
             for part, kernel in zip(parts, kernels, strict=True):
                 yield part, kernel
                 if kernel.operator.type == "CONCATENATION":
-                    yield from self.joined_views(kernel.operator, on_last_two)
+                    yield from self._joined_views(kernel.operator, on_last_two)
 
     def split_from(self, part: Tensor) -> Tensor | None:
         """The tensor of which a SPLIT's output is a view, through any earlier SPLITs."""
@@ -186,15 +201,22 @@ def reshape_optimized_away(site: Site) -> Hit | None:
 @predicate
 def joined_view_written_densely(site: Site) -> Hit | None:
     layers = _Layers(site)
-    whole = layers.output(site.operator)
-    readers = layers.readers(whole)
-    if readers and readers[0].type in RESHAPING and layers.holds(readers[0]) and layers.reshape_removed(readers[0]):
-        return None
-    on_last_two = len(whole.shape) > 2 and _on_last_two_axes(layers.input(site.operator), whole)
-    for part, kernel in layers.joined_views(site.operator, on_last_two):
-        if _misses_gap(part, whole, kernel.safe_axes):
-            writer = kernel.operator
+    for part, kernel in layers.views_of(site.operator):
+        writer = kernel.operator
+        if _misses_gap(part, layers.output(site.operator), kernel.safe_axes) or _rebatches(writer, part):
             return Hit(f"{writer.type} {writer.id} writes straight into a part of its output", site.node["output"])
+    return None
+
+
+@predicate
+def joined_views_orphaned(site: Site) -> Hit | None:
+    """An inner CONCATENATION's output becomes a view, while its inputs stay views of the memory that it had before."""
+    layers = _Layers(site)
+    views = layers.views_of(site.operator)
+    moved = {part.index for part, _ in views}
+    for inner in (kernel.operator for _, kernel in views):
+        if inner.type == "CONCATENATION" and inner.inputs[0] not in moved and layers.views_of(inner):
+            return Hit(f"it takes over the output of CONCATENATION {inner.id}", site.node["output"])
     return None
 
 
@@ -218,6 +240,7 @@ def split_view_read_densely(site: Site) -> Hit | None:
             if reader.type in _ACTIVATIONS and transposed:  # The TRANSPOSE moves above it, and reads the view.
                 continue
             safe_axes = _NO_AXIS if layers.pads_densely(reader) else _READERS.get(reader.type)
-            if whole and _misses_gap(part, whole, safe_axes):
+            rebatched = _rebatches(reader, part) and reader.inputs[0] == part.index
+            if whole and (rebatched or _misses_gap(part, whole, safe_axes)):
                 return Hit(f"{reader.type} {reader.id} reads straight from a part of its input", output)
     return None

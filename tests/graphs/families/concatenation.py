@@ -51,8 +51,8 @@ def split(rng: Random) -> Case:
     whole, axis, parts = _to_split(rng, [rng.choice((1, 2, 3, 8))] * rng.choice((1, 2, 2, 3, 4)))
     where = draw.parameter(rng, g, [axis] if draw.chance(rng, 0.2) else axis, constant=0.97, int64=0)
     outputs = g.op("SPLIT", [where, draw.operand(rng, g, whole, constant=0.06)], out=parts, num_splits=len(parts))
-    if draw.chance(rng, 0.1):
-        g.outputs(outputs[-1])
+    if whole.dtype == "FLOAT32" and draw.chance(rng, 0.3):  # Nothing reads the other parts.
+        g.outputs(g.op("RELU", [outputs[-1]], out=parts[-1]))
     return g.case()
 
 

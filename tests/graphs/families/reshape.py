@@ -82,7 +82,10 @@ def fill(rng: Random) -> Case:
     g = GraphBuilder()
     dims = draw.parameter(rng, g, dimensions(rng), constant=0.97, int64=0.15)
     value = draw.spec(rng, draw.dtype(rng) if draw.chance(rng, 0.3) else draw.dtype(rng, ("FLOAT32", "INT32")), [])
-    g.op("FILL", [dims, draw.operand(rng, g, value, constant=0.85, values=[1])], out=value)
+    constant = draw.chance(rng, 0.85)
+    y = g.op("FILL", [dims, draw.operand(rng, g, value, constant=constant, values=[1])], out=value)
+    if not constant:  # Only a whole load shows this crash, and the lab loads no case of one operator whole.
+        g.op("RANK", [y], out=Spec("INT32"))
     return g.case()
 
 

@@ -110,6 +110,8 @@ rules:
       - {id: cpu-conv-grouped, backends: CpuAcc, when: {all: [{not: cpu_picks_winograd}, convolution_grouped]},
          cause: parameter, rewrites: split-groups,
          message: "weights->dimension(idx_channel) != src->dimension(idx_channel)"}
+      - {id: gpu-direct-conv-bias-rank, backends: GpuAcc, when: {all: [gpu_picks_direct, {not: *mixed}, *bias-rank]}, cause: shape,
+         message: Biases should be one dimensional, source: acl/src/gpu/cl/kernels/ClDirectConv2dKernel.cpp}
       - {id: conv-bias-rank, backends: [GpuAcc, CpuAcc], when: *bias-rank, cause: shape,
          message: "biases->num_dimensions() > 1"}
       - {id: cpu-conv-hybrid, backends: CpuAcc, when: *hybrid, message: *different-types}
@@ -191,12 +193,6 @@ rules:
         message: >-
           Convolution2dQueueDescriptor: Expected matching number of per-axis quantization scales for weights and bias,
           but got different values. This is currently unsupported: weights={weights}, biases={biases}
-      - id: conv-per-channel-type
-        when: {all: [{per_channel: {of: weights}}, {type_in: {of: weights, types: UINT8}}]}
-        message: >-
-          Convolution2dQueueDescriptor: Expected data type which supports per-axis quantization scheme but got
-          {armnn_type} for weight tensor.
-        why: Only INT8 weights may have a scale for each channel.
 
   - operators: CONV_2D
     stage: run

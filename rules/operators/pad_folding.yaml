@@ -10,7 +10,7 @@ rules:
     checks:
       - id: gpu-pointwise-conv-padded
         backends: GpuAcc
-        when: {all: [convolution_pointwise, {not: gpu_picks_direct}, pad_folded_into_convolution]}
+        when: {all: [convolution_pointwise, {not: gpu_picks_direct}, {not: single_column_output}, pad_folded_into_convolution]}
         message: Tensors have different shapes
         source: acl/src/gpu/cl/operators/ClGemmConv2d.cpp
       - backends: CpuAcc

@@ -68,3 +68,17 @@ rules:
   - {id: quantize-uint8-per-channel, operators: QUANTIZE, stage: optimize, effect: assert, message: *one-scale,
      when: {all: [{type_in: {of: output, types: UINT8}}, {per_channel: {of: output}}]}, cause: quantization,
      source: armnn/src/armnn/Network.cpp}
+
+  - id: cpu-quantize-reduced-to-fp16
+    operators: QUANTIZE
+    backends: CpuAcc
+    stage: optimize
+    effect: reassign
+    when: {all: [{switch_on: {name: reduce-fp32-to-fp16}}, {type_in: {of: input, types: FLOAT32}}]}
+    message: Failed to assign a backend to each layer
+    why: >
+      With reduce-fp32-to-fp16 that becomes FLOAT16. Where CpuAcc has no FLOAT16 kernels, as in Debian's build, the
+      optimizer cannot turn a QUANTIZE back. A build that has them, on Armv8.2 or later, is unconfirmed.
+    confirmed: false
+    source: armnn/src/armnn/Network.cpp
+    cause: data-type

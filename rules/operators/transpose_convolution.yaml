@@ -76,20 +76,28 @@ rules:
       - stage: load
         cause: quantization
         checks:
-          - id: transpose-conv-per-channel-type
-            when: {all: [{per_channel: {of: weights}}, {type_in: {of: weights, types: UINT8}}]}
-            message: >-
-              TransposeConvolution2dQueueDescriptor: Expected data type which supports per-axis quantization scheme but
-              got {armnn_type} for weight tensor.
-            why: Only INT8 weights may have a scale for each channel.
-            source: armnn/src/backends/backendsCommon/WorkloadData.cpp
           - id: gpu-transpose-conv-per-channel
             backends: GpuAcc
             effect: crash
             when: {per_channel: {of: weights}}
             message: ""
-            why: GpuAcc accepts it, and the process crashes while the weights are prepared.
-            source: acl/src/runtime/CL/functions/CLDirectDeconvolutionLayer.cpp
+            why: >
+              GpuAcc accepts it, and then Compute Library writes the channels' multipliers to a buffer that is not
+              yet allocated. This is seen with Debian's Compute Library 24.11; other versions are unconfirmed.
+            confirmed: false
+            source: acl/src/gpu/cl/operators/ClGemmLowpMatrixMultiplyCore.cpp
+            rewrites: float-islands
+
+      - stage: run
+        when: transposed_padding_negative
+        message: ""
+        why: The padding that the delegate works out is negative, and it stores it without a sign.
+        source: armnn/delegate/common/src/DelegateUtils.hpp
+        cause: shape
+        rewrites: pad-after-transpose-conv
+        checks:
+          - {id: ref-transpose-conv-negative-padding, backends: CpuRef}
+          - {id: gpu-transpose-conv-negative-padding, backends: GpuAcc, confirmed: false}
 
       - id: transpose-conv-activation-dropped
         stage: run

@@ -106,9 +106,15 @@ def gpu_winograd_hides_groups(node: Node) -> Hit | None:
 
 @predicate
 def gpu_picks_direct(node: Node) -> Hit | None:
-    """For a 1x1 kernel: whether GpuAcc convolves directly, as it does with few filters on Mali-G77 and later."""
+    """GpuAcc convolves directly when there are few filters, on Mali-G77 and later."""
     few = node["input"].dtype == "FLOAT32" and node["weights"].shape[0] <= 8
     return Hit() if few and not convolution_dilated(node) else None
+
+
+@predicate
+def single_column_output(node: Node) -> Hit | None:
+    """One wide and one channel deep, which happens to equal the shape that GpuAcc miscalculates for a padded 1x1."""
+    return Hit() if node["output"].shape[2:] == (1, 1) else None
 
 
 @predicate

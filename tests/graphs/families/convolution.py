@@ -38,7 +38,7 @@ def _parameters(
     _, kind, bias_kind = scheme
     quant = bias_quant = None
     if kind in draw.QUANTIZED:
-        per_channel = draw.chance(rng, 0.6 if kind == "INT8" else odd)
+        per_channel = kind == "INT8" and draw.chance(rng, 0.6)
         quant = draw.per_channel(rng, dims, axis) if per_channel else Quant(0.05, 128 * (x.dtype == kind == "UINT8"))
     if quant and x.quant:
         scales = [quant.scale] if isinstance(quant.scale, float) else quant.scale
@@ -85,6 +85,23 @@ def _alone(rng: Random, kind: str) -> Case:
     return g.case()
 
 
+def mixed_signs(rng: Random) -> Case:
+    """UINT8 weights under an INT8 input or the reverse, which no converter makes and TFLite still prepares."""
+    g, scheme = GraphBuilder(), (*rng.sample(("INT8", "UINT8"), 2), "INT32")
+    _convolve(rng, g, "CONV_2D", draw.operand(rng, g, _image(rng, scheme[0]), constant=0), scheme, odd=0, grouped=0)
+    return g.case()
+
+
+def large(rng: Random) -> Case:
+    """The sizes of real networks, at which Compute Library picks other methods."""
+    g, scheme = GraphBuilder(), draw.weighted(rng, dict(list(SCHEMES.items())[:5]))
+    side, channels = rng.choice(((224, 3), (160, 3), (112, 32), (56, 64), (14, 96), (7, 160), (1, 256)))
+    spec = _activations(rng, scheme[0], [1, side, side, channels])
+    x = g.input(spec.dtype, spec.shape, spec.quant)
+    _convolve(rng, g, rng.choice(("CONV_2D", "CONV_2D", "DEPTHWISE_CONV_2D")), x, scheme, odd=0, grouped=0)
+    return g.case()
+
+
 def grouped(rng: Random) -> Case:
     """With enough channels for Compute Library to consider its faster methods."""
     g, scheme = GraphBuilder(), draw.weighted(rng, PLAIN_SCHEMES | {("FLOAT32", "FLOAT32", "FLOAT32"): 30})
@@ -106,7 +123,7 @@ def conv_3d(rng: Random) -> Case:
     kernel = [rng.choice((1, 2, 3)) for _ in sides]
     dims = [rng.choice((1, 1, 2)), *sides, rng.choice(CHANNELS)]
     x = draw.operand(rng, g, Spec("FLOAT32", dims), constant=0.05)
-    parameters = _parameters(rng, g, x, ("FLOAT32",) * 3, [*kernel, dims[4], rng.choice(CHANNELS)], 4, 0.12)
+    parameters = _parameters(rng, g, x, ("FLOAT32",) * 3, [*kernel, dims[4], rng.choice(CHANNELS)], 4, 0.2)
     options = {f"stride_{axis}": rng.choice((1, 1, 2, 3)) for axis in "dhw"}
     options |= {f"dilation_{axis}_factor": 2 if draw.chance(rng, 0.08) else 1 for axis in "dhw"}
     fits = all(k <= side for k, side in zip(kernel, sides, strict=True))
@@ -127,6 +144,7 @@ def transpose_conv(rng: Random) -> Case:
     spec = _activations(rng, scheme[0], [rng.choice((1, 1, 2)), *_pair(rng, (1, 2, 3, 4, 8)), rng.choice(CHANNELS)])
     x = draw.operand(rng, g, spec, constant=0.05)
     kernel, strides = _pair(rng, (1, 2, 2, 3, 3, 4, 5)), _pair(rng, (1, 2, 2, 2, 3))
+    kernel = strides if draw.chance(rng, 0.2) else kernel  # GpuAcc has a method for just this case.
     padding, filters = rng.choice(("SAME", "VALID")), rng.choice(CHANNELS)
     sides = []
     for size, k, stride in zip(spec.shape[1:3], kernel, strides, strict=True):
@@ -184,6 +202,8 @@ def padded_pointwise(rng: Random) -> Case:
 GENERATORS = {
     "CONV_2D": lambda rng: _alone(rng, "CONV_2D"),
     "DEPTHWISE_CONV_2D": lambda rng: _alone(rng, "DEPTHWISE_CONV_2D"),
+    "MIXED_SIGNS": mixed_signs,
+    "LARGE": large,
     "GROUPED": grouped,
     "CONV_3D": conv_3d,
     "TRANSPOSE_CONV": transpose_conv,

@@ -96,6 +96,15 @@ rules:
         message: ""
         source: armnn/src/backends/reference/RefLayerSupport.cpp
 
+  - id: gather-nd-scalar-inferred
+    operators: GATHER_ND
+    stage: optimize
+    when: {all: [{switch_on: {name: infer-output-shape}}, {scalar: {of: output}}]}
+    message: Tensor numDimensions must be greater than 0
+    source: armnn/src/armnn/layers/GatherNdLayer.cpp
+    cause: shape
+    rewrites: keep-a-dimension
+
   - stage: load
     when: *input-type
     why: The backend accepts any type, but a later check does not, when it is too late to fall back.

@@ -12,6 +12,14 @@ rules:
         when: {type_not_in: {of: value, types: [FLOAT32, UINT8, INT8]}}
         message: "Padding value datatype is not supported in operator #{code} node #{node}"
         cause: data-type
+      - id: mirror-pad-empty
+        operators: MIRROR_PAD
+        stage: visit
+        effect: throw
+        when: {zero_dimension_at: {of: input}}
+        message: "Dimension index: {index} not specified. Tensor shape not inferred yet."
+        why: The delegate takes a dimension of 0 for one whose size is unknown.
+        cause: shape
 
       - backends: [GpuAcc, CpuAcc]
         stage: validate
@@ -66,6 +74,17 @@ rules:
         source: armnn/src/backends/reference/RefLayerSupport.cpp
         cause: data-type
 
+      # The crash really comes in the support check. As a fault of building, it leaves the operator its backend.
+      - id: pad-value-unknown
+        operators: PADV2
+        stage: build
+        effect: crash
+        when: {known_only_at_run_time: {inputs: 2}}
+        message: ""
+        why: >
+          The delegate reads it while loading, before it has memory, and crashes. If the application has already
+          allocated tensors, the delegate pads with whatever that memory holds.
+        cause: non-constant
       - id: pad-constant-input
         stage: optimize
         when: {constant: {of: input}}
@@ -73,6 +92,15 @@ rules:
         why: The delegate makes no layer to hold a constant that is padded.
         cause: parameter
         rewrites: fold-constants
+      - id: pad-value-beyond-fp16
+        operators: PADV2
+        backends: [GpuAcc, CpuAcc]
+        stage: optimize
+        when: {all: [{switch_on: {name: reduce-fp32-to-fp16}}, pad_value_beyond_fp16]}
+        message: Under/Overflow converting float value
+        why: With reduce-fp32-to-fp16 on, it has to fit. Pad with a value within 65504 of 0, or turn the option off.
+        source: armnn/src/backends/aclCommon/ArmComputeTensorUtils.cpp
+        cause: parameter
       - id: ref-pad-int64-paddings
         stage: optimize
         when: {all: [pad_not_as_inferred, paddings_misread]}
@@ -93,12 +121,3 @@ rules:
             message: Unsupported data type.
             cause: data-type
           - {id: cpu-mirror-pad-fifth-axis, when: {pads_axis: {from_end: 5}}, message: Axis not supported, cause: shape}
-
-      - id: pad-value-unknown
-        operators: PADV2
-        stage: run
-        when: {read_before_it_is_computed: {of: value}}
-        message: ""
-        why: The delegate reads it once, while loading, and always pads with what that memory held. It may also crash.
-        cause: non-constant
-        confirmed: false

@@ -63,15 +63,6 @@ rules:
         operators: [SLICE, STRIDED_SLICE]
         when: {rank_above: {of: input, limit: 4}}
         message: input->tensor_shape().num_dimensions() > 4
-      - id: slice-size-unknown
-        operators: SLICE
-        when: &size-unknown {read_before_it_is_computed: {of: size}}
-        message: exp_output_shape.total_size() == 0
-        why: &read-early >
-          The delegate reads it once, while loading, so what happens depends on what that memory holds.
-          This verdict is for zeros.
-        cause: non-constant
-        confirmed: false
       - id: strided-slice-empty-to-acl
         when: strided_slice_empty_to_acl
         message: exp_output_shape.total_size() == 0
@@ -114,7 +105,7 @@ rules:
       - {id: ref-slice-type, operators: SLICE, message: "Reference Slice: input type not supported",
          when: {type_not_in: {of: input, types: [Float32, QAsymmS8, QAsymmU8, QSymmS16, Signed32]}}}
       - {id: ref-strided-slice-type, operators: STRIDED_SLICE, message: "Reference StridedSlice: input type not supported",
-         when: {type_not_in: {of: input, types: [Float32, QAsymmS8, QAsymmU8, QSymmS16]}}}
+         when: &strided-type {type_not_in: {of: input, types: [Float32, Float16, QAsymmS8, QAsymmU8, QSymmS16]}}}
       - {id: ref-reverse-type, operators: REVERSE_V2, message: "Reference ReverseV2: input0 type not supported",
          when: &reverse-type {type_not_in: {of: input, types: [Float32, Float16, INT8, UINT8, INT16, INT32]}}}
       - {id: ref-reverse-types-differ, operators: REVERSE_V2, when: {types_differ: {of: [input, output]}},
@@ -139,22 +130,13 @@ rules:
         message: "StridedSliceLayer: TensorShape set on OutputSlot[0] does not match the inferred shape"
         why: It ignores `...` and new axes in an index.
         cause: shape
-      - id: ref-slice-size-unknown
-        operators: SLICE
-        when: *size-unknown
-        message: "SliceLayer: TensorShape set on OutputSlot[0] does not match the inferred shape"
-        why: *read-early
-        source: armnn/src/armnn/layers/SliceLayer.cpp
-        cause: non-constant
-        confirmed: false
-        rewrites: gather-at-run-time
 
   - stage: load
     source: armnn/src/backends/backendsCommon/WorkloadData.cpp
     checks:
       - id: strided-slice-type
         operators: STRIDED_SLICE
-        when: {type_not_in: {of: input, types: [Float32, Float16, QAsymmS8, QAsymmU8, QSymmS16]}}
+        when: *strided-type
         message: "StridedSliceQueueDescriptor:  Tensor type is not supported."
         why: The backend accepts any type, but a later check does not, when it is too late to fall back.
         cause: data-type
@@ -175,15 +157,16 @@ rules:
       - {id: reverse-type-at-load, operators: REVERSE_V2, since: "23.11", when: *reverse-type,
          message: "ReverseV2QueueDescriptor:  Tensor type is not supported.", cause: data-type}
 
-  - id: slice-begin-unknown
+  # The crash really comes in the support check. As a fault of building, it leaves the operator its backend.
+  - id: slice-bounds-unknown
     operators: SLICE
-    stage: run
-    when: {read_before_it_is_computed: {of: begin}}
+    stage: build
+    effect: crash
+    when: {known_only_at_run_time: {inputs: [1, 2]}}
     message: ""
     why: >
-      The delegate reads it once, while loading, and always slices there. Depending on what that memory holds,
-      it may instead refuse the operator, or crash.
+      The delegate reads it while loading, before it has memory, and crashes. If the application has already
+      allocated tensors, the delegate slices by whatever that memory holds.
     source: armnn/delegate/classic/src/Slice.hpp
     cause: non-constant
-    confirmed: false
     rewrites: gather-at-run-time

@@ -8,6 +8,8 @@ from explorer.predict.conditions import Hit, Ints, predicate
 from explorer.predict.node import Node
 from explorer.predict.predicates.steering import known_integers, not_as_inferred
 
+_LARGEST_FP16 = 65504
+
 
 def _paddings(node: Node) -> list[tuple[int, int]]:
     """Before and after each axis, as the delegate reads them: as INT32, whatever their type."""
@@ -56,3 +58,11 @@ def mirror_wider_than_input(node: Node) -> Hit | None:
                 found = f"it pads by {amount} where only {size - reflects} values can be mirrored"
                 return Hit(found, node["paddings"], {"side": side, "comparison": ">=" if reflects else ">"})
     return None
+
+
+@predicate
+def pad_value_beyond_fp16(node: Node) -> Hit | None:
+    value = node["value"]
+    if value.dtype != "FLOAT32" or not value.values or abs(value.values[0]) <= _LARGEST_FP16:
+        return None
+    return Hit(f"it pads with {value.values[0]:g}, which is too large for FLOAT16", value)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from explorer.predict.conditions import Hit, Roles, predicate
+from explorer.predict.conditions import Hit, predicate
 from explorer.predict.node import Node
 from explorer.predict.predicates.common import first
 from explorer.predict.predicates.steering import known_integers, not_as_inferred, same_to_acl
@@ -55,11 +55,6 @@ def slice_bounds_not_one_per_axis(node: Node) -> Hit | None:
     rank = len(node["input"].shape)
     bounds = tuple(operand.role for operand in node.select(["inputs"])[1:])
     return first(node, bounds, lambda o: o.elements != rank, lambda o: f"has {o.elements} values for {rank} axes")
-
-
-@predicate
-def read_before_it_is_computed(node: Node, *, of: Roles) -> Hit | None:
-    return first(node, of, lambda o: not o.constant and o.literal is None, lambda _: "is only known while running")
 
 
 @predicate

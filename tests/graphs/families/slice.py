@@ -3,19 +3,18 @@
 from random import Random
 
 from tests.graphs import Case, GraphBuilder, draw
+from tests.graphs.families._indexing import dimensions
 
 
 def plain_slice(rng: Random) -> Case:
     g = GraphBuilder()
-    x = draw.operand(rng, g, draw.spec(rng, dims=draw.shape(rng, 1, 5)), constant=0.1)
+    x = draw.operand(rng, g, draw.spec(rng, dims=dimensions(rng, 1, 5)), constant=0.1)
     begin = [rng.randrange(size) for size in x.shape]
     sizes = [rng.choice((-1, rng.randint(1, size - start))) for size, start in zip(x.shape, begin, strict=True)]
     if draw.chance(rng, 0.06):
         sizes[rng.randrange(len(sizes))] = 0
     kind = "INT64" if draw.chance(rng, 0.08) else "INT32"
     bounds = [g.constant(values, dtype=kind) for values in (begin, sizes)]
-    if draw.chance(rng, 0.05):
-        bounds[0] = g.input(kind, [len(begin)])
     g.op("SLICE", [x, *bounds], out=draw.like(rng, x, requantize=0.15))
     return g.case()
 
@@ -38,7 +37,7 @@ def _mask(rng: Random, length: int, probability: float) -> int:
 def strided_slice(rng: Random) -> Case:
     g = GraphBuilder()
     kind = draw.dtype(rng) if draw.chance(rng, 0.5) else rng.choice(("FLOAT32", "INT8"))
-    x = draw.operand(rng, g, draw.spec(rng, kind, draw.shape(rng, 1, 5)), constant=0.08)
+    x = draw.operand(rng, g, draw.spec(rng, kind, dimensions(rng, 1, 5)), constant=0.08)
     sizes = x.shape[: rng.randint(1, len(x.shape))] if draw.chance(rng, 0.1) else x.shape
     odd = rng.choice((0, 0, 0.4))
     bounds = [g.constant(list(values)) for values in zip(*(_range(rng, size, odd) for size in sizes), strict=True)]
@@ -60,7 +59,7 @@ def python_index(rng: Random) -> Case:
     """The STRIDED_SLICE that a converter writes for an expression such as `x[..., -1, None, 1:]`."""
     g = GraphBuilder()
     x = draw.operand(
-        rng, g, draw.spec(rng, rng.choice(("FLOAT32", "FLOAT32", "INT8")), draw.shape(rng, 1, 5)), constant=0
+        rng, g, draw.spec(rng, rng.choice(("FLOAT32", "FLOAT32", "INT8")), dimensions(rng, 1, 5)), constant=0
     )
     masks = dict.fromkeys(("begin_mask", "end_mask", "shrink_axis_mask", "ellipsis_mask", "new_axis_mask"), 0)
     ranges = []
@@ -92,4 +91,9 @@ def reverse(rng: Random) -> Case:
     return g.case()
 
 
-GENERATORS = {"SLICE": plain_slice, "STRIDED_SLICE": strided_slice, "python-index": python_index, "REVERSE_V2": reverse}
+GENERATORS = {
+    "SLICE": plain_slice,
+    "STRIDED_SLICE": strided_slice,
+    "python-index": python_index,
+    "REVERSE_V2": reverse,
+}

@@ -34,6 +34,11 @@ rules:
         when: {all: [{not: {switch_on: {name: infer-output-shape}}}, {empty: {of: output}}]}
         message: Unspecified dimension while using ShapeInferenceMethod::ValidateOnly
         why: The support check lets a dimension of 0 through, and the optimizer takes it for an unknown size.
+      - id: layout-empty-input-inferred
+        operators: [TRANSPOSE, TILE, CONCATENATION, PACK]
+        when: {zero_dimension_at: {of: input}}
+        message: "Dimension index: ... not specified. Tensor shape not inferred yet."
+        why: The delegate takes a dimension of 0 for one whose size is unknown, and cannot infer a shape from it.
       - id: pack-scalars-not-as-inferred
         operators: PACK
         when: {all: [{not: {switch_on: {name: allow-expanded-dims}}}, {scalar: {of: input}}]}
@@ -50,7 +55,7 @@ rules:
           - {id: tile-int64-misread, operators: TILE, when: tile_output_not_as_inferred,
              message: "TileLayer: TensorShape set on OutputSlot[0] does not match the inferred shape"}
           - {id: split-int64-misread, operators: SPLIT_V, when: split_output_not_as_inferred,
-             message: "SplitterLayer: TensorShape set on OutputSlot[0] does not match the inferred shape"}
+             message: "SplitterLayer: TensorShape set on OutputSlot[...] does not match the inferred shape"}
       - id: layout-uint8-per-channel
         effect: assert
         when: {any: [{uint8_per_channel: {of: output}}, {all: [{constant: {of: input}}, {uint8_per_channel: {of: input}}]}]}

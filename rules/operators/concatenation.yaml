@@ -27,7 +27,7 @@ rules:
          message: "TfLiteArmnnDelegate: Non-negative value in node {node}", rewrites: count-axes-from-start,
          source: armnn/delegate/classic/src/Unpack.hpp}
       - operators: SPLIT_V
-        why: The delegate reads them as if they were INT32.
+        why: The delegate reads them as if they were INT32. With four or more it also overruns a buffer, and may crash.
         source: armnn/delegate/classic/src/Split.hpp
         cause: data-type
         checks:
@@ -63,7 +63,6 @@ rules:
             message: ITensor data type {acl_type} not supported by this kernel
             why: The kernel for the third axis from the end takes fewer types than those for the other axes.
             cause: data-type
-          - {id: concatenation-types-differ, when: *mixed, message: Tensors have different data types, cause: quantization}
           - {id: gpu-concatenation-five-dimensions-paired, backends: GpuAcc, message: src1->num_dimensions() > 4,
              when: {all: [{not: {input_count_not: {allowed: [2, 4]}}}, {axis_from_end_in: {positions: 0}}, *five]}}
           - {id: gpu-concatenation-five-dimensions, backends: GpuAcc, message: src->num_dimensions() > 4,
@@ -74,7 +73,6 @@ rules:
           - {id: pack-scalars, when: {all: [{input_count_not: {allowed: 1}}, {scalar: {of: input}}]},
              message: Objects have different dimensions, rewrites: concatenate-not-pack,
              why: "Arm NN gives each scalar the shape [1], so it expects a result with two dimensions."}
-          - {id: pack-types-differ, when: *mixed, message: Tensors have different data types, cause: quantization}
       - operators: *splits
         source: armnn/src/backends/cl/ClLayerSupport.cpp, armnn/src/backends/neon/NeonLayerSupport.cpp
         checks:
@@ -90,16 +88,12 @@ rules:
 
   - backends: CpuRef
     stage: validate
-    when: {type_not_in: {of: output, types: &reference [F32, F16, QAsymmS8, UINT8, INT16, INT32]}}
+    when: {type_not_in: {of: output, types: [F32, F16, QAsymmS8, UINT8, INT16, INT32]}}
     source: armnn/src/backends/reference/RefLayerSupport.cpp
     cause: data-type
     checks:
       - {id: ref-concatenation-type, operators: CONCATENATION, message: "Reference concatenation: output type not supported"}
       - {id: ref-pack-type, operators: PACK, message: "Reference stack: output type not supported"}
-      - when: {type_not_in: {of: input, types: *reference}}
-        checks:
-          - {id: ref-concatenation-input-type, operators: CONCATENATION, message: "Reference concatenation: input type not supported"}
-          - {id: ref-pack-input-type, operators: PACK, message: "Reference stack: input type not supported"}
       - {id: ref-split-type, operators: *splits, when: {type_not_in: {of: input, types: [F32, F16, QAsymmS8, UINT8, INT16]}},
          message: "Reference splitter: output type not supported"}
 
@@ -122,6 +116,13 @@ rules:
     checks:
       - {id: concatenation-type-at-load, operators: CONCATENATION, message: "ConcatQueueDescriptor:  Tensor type is not supported.",
          when: {all: [{not: {axis_from_end_in: {positions: 0}}}, *unloadable]}}
+      - id: cpu-concatenation-batch-int16
+        operators: CONCATENATION
+        backends: CpuAcc
+        when: {all: [{axis_from_end_in: {positions: 3}}, {not: joins_views}, {type_in: {of: input, types: INT16}}]}
+        message: Unsupported data type.
+        why: The fourth axis from the end is accepted unchecked, and its kernel does not take this type.
+        source: acl/src/cpu/kernels/CpuConcatenateBatchKernel.cpp
       - {id: pack-type-at-load, operators: PACK, when: *unloadable, message: "StackQueueDescriptor:  Tensor type is not supported."}
       - {id: split-type-at-load, operators: *splits, when: *unloadable, message: "SplitterQueueDescriptor:  Tensor type is not supported."}
       - id: split-output-unread

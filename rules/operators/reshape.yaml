@@ -12,7 +12,9 @@ operators:
 shared:
   - &reshaping [RESHAPE, SQUEEZE, EXPAND_DIMS]
   - &unloadable {type_in: {of: input, types: [INT64, QSymmS8]}}
-  - &requantized {all: [{quantized: {of: input}}, {quantization_differs: {of: [input, output]}}]}
+  - &requantized
+    any: [{all: [{quantized: {of: input}}, {quantization_differs: {of: [input, output]}}]},
+          {all: [{not: {per_channel: {of: output}}}, {per_channel: {of: input}}]}]
 
 rules:
   - stage: visit

@@ -21,11 +21,10 @@ def read_as_int32(operand: Operand) -> tuple[int, ...]:
 
 
 def not_as_inferred(output: Operand, inferred: Sequence[int]) -> Hit | None:
-    """A hit with the {shape} and {inferred} that Arm NN's optimizer prints, where they differ."""
     if output.dims == tuple(inferred):
         return None
     found = f"{named(output)} has shape {list(output.shape)}, where Arm NN works out {list(inferred)}"
-    return Hit(found, output, {"inferred": "[" + ",".join(map(str, inferred)) + "]"})
+    return Hit(found, output)
 
 
 def _armnn_elements(operand: Operand) -> int:

@@ -199,6 +199,12 @@ def reshape_optimized_away(site: Site) -> Hit | None:
 
 
 @predicate
+def joins_views(site: Site) -> Hit | None:
+    """Its inputs are written in place, so no kernel runs for it."""
+    return Hit() if _Layers(site).views_of(site.operator) else None
+
+
+@predicate
 def joined_view_written_densely(site: Site) -> Hit | None:
     layers = _Layers(site)
     for part, kernel in layers.views_of(site.operator):

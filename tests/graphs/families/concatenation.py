@@ -63,7 +63,10 @@ def split_v(rng: Random) -> Case:
     if draw.chance(rng, 0.3):
         sizes[rng.randrange(len(sizes))] = -1
     x = draw.operand(rng, g, whole, constant=0.1)
-    steering = [draw.parameter(rng, g, sizes, constant=0.97), draw.parameter(rng, g, axis, constant=0.97, int64=0)]
+    steering = [
+        draw.parameter(rng, g, sizes, constant=0.97, int64=0.25),
+        draw.parameter(rng, g, axis, constant=0.97, int64=0),
+    ]
     g.op("SPLIT_V", [x, *steering], out=parts, num_splits=len(parts))
     return g.case()
 

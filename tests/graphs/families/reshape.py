@@ -107,7 +107,22 @@ def broadcast_to(rng: Random) -> Case:
     return g.case()
 
 
+def odd_quantization(rng: Random) -> Case:
+    """An input with a scale for each channel, which the other generators seldom draw."""
+    g, kind = GraphBuilder(), rng.choice(("INT8", "INT8", "UINT8"))
+    x = g.input(kind, [2, 2, 4], draw.per_channel(rng, [2, 2, 4], 0))
+    out = Spec(kind, quant=x.quant if draw.chance(rng, 0.3) else draw.per_tensor(rng, kind))
+    operator = rng.choice(("RESHAPE", "TRANSPOSE", "TILE", "SPLIT"))
+    if operator == "SPLIT":
+        g.op(operator, [g.constant(rng.choice((1, 2))), x], out=[out, out], num_splits=2)
+    else:
+        steering = {"RESHAPE": [2, 8], "TRANSPOSE": rng.choice(([0, 1, 2], [0, 2, 1])), "TILE": [1, 2, 1]}
+        g.op(operator, [x, g.constant(steering[operator])], out=out)
+    return g.case()
+
+
 GENERATORS = {
+    "odd_quantization": odd_quantization,
     "RESHAPE": reshape,
     "SQUEEZE": squeeze,
     "EXPAND_DIMS": expand_dims,

@@ -15,7 +15,7 @@ from explorer.model.tflite_schema import OptionReader, custom_options, dtype_nam
 @dataclass(frozen=True, slots=True)
 class _Buffer:
     size: int
-    literal: bytes | None
+    literal: bytes | None  # Empty for a vector of no bytes, and None where there is no vector.
 
 
 def read_tflite(data: NDArray[np.uint8], name: str) -> Graph:
@@ -41,6 +41,7 @@ def read_tflite(data: NDArray[np.uint8], name: str) -> Graph:
 
 def _buffers(tables: Tables) -> list[_Buffer]:
     starts, sizes = tables.spans(0)
+    starts[tables.tables(0).positions == 0] = 0
     columns = starts.tolist(), sizes.tolist(), tables.scalars(1, "<u8"), tables.scalars(2, "<u8")
     view, buffers = tables.data.data, []
     for start, size, outside_start, outside_size in zip(*columns, strict=True):
@@ -48,7 +49,7 @@ def _buffers(tables: Tables) -> list[_Buffer]:
             start, size = outside_start, outside_size
             if start + size > len(view):
                 raise PastEndError
-        buffers.append(_Buffer(size, bytes(view[start : start + size]) if 0 < size <= LITERAL_LIMIT else None))
+        buffers.append(_Buffer(size, bytes(view[start : start + size]) if start and size <= LITERAL_LIMIT else None))
     return buffers or [_Buffer(0, None)]
 
 
@@ -78,7 +79,9 @@ def _tensors(subgraphs: Tables, buffers: list[_Buffer]) -> list[tuple[Tensor, ..
         name, dtype, shape, signature, quantization, variable, sparse, buffer = rows[row]
         size, literal = buffers[buffer].size, buffers[buffer].literal
         free = signature if -1 in signature else None
-        return Tensor(index, name, dtype, shape, free, quantization, size > 0, variable, sparse, buffer, size, literal)
+        constant = size > 0 or (literal is not None and buffer != 0 and 0 in shape)
+        literal = literal if constant else None
+        return Tensor(index, name, dtype, shape, free, quantization, constant, variable, sparse, buffer, size, literal)
 
     return [tuple(tensor(row - own.start, row) for row in range(own.start, own.stop)) for own in owners]
 

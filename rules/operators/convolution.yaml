@@ -115,9 +115,13 @@ rules:
       - {id: conv-bias-rank, backends: [GpuAcc, CpuAcc], when: *bias-rank, cause: shape,
          message: "biases->num_dimensions() > 1"}
       - {id: cpu-conv-hybrid, backends: CpuAcc, when: *hybrid, message: *different-types}
-      - {id: cpu-conv-unsigned-weights, backends: CpuAcc, message: NEGEMM cannot reinterpret the output tensor as 3D,
-         when: {all: [{type_in: {of: input, types: INT8}}, {type_in: {of: weights, types: UINT8}}, *mixed]},
-         source: acl/src/cpu/operators/CpuGemmLowpMatrixMultiplyCore.cpp}
+      - backends: CpuAcc
+        source: acl/src/cpu/operators/CpuGemmLowpMatrixMultiplyCore.cpp
+        checks:
+          - {id: cpu-conv-unsigned-weights, message: NEGEMM cannot reinterpret the output tensor as 3D,
+             when: {all: [{not: convolution_pointwise}, &unsigned {all: [{type_in: {of: weights, types: UINT8}}, *mixed]}]}}
+          - {id: cpu-pointwise-conv-unsigned-weights, when: *unsigned,
+             message: NEGEMM cannot reinterpret the input tensor as 3D}
 
   - operators: DEPTHWISE_CONV_2D
     stage: validate

@@ -13,19 +13,13 @@ from functools import partial
 from random import Random
 
 from tests.graphs import Case, GraphBuilder, Quant, Spec, Tensor, draw
+from tests.graphs.families import _neighbours
 
 _SHAPES = (
-    [1, 4, 4, 2],
-    [1, 4, 4, 4],
-    [1, 6, 4, 2],
-    [2, 4, 4, 2],
-    [1, 1, 1, 4],
-    [1, 4, 4],
-    [2, 2, 4],
-    [1, 4],
-    [4, 4],
-    [4],
-)
+    [1, 4, 4, 2], [1, 4, 4, 4], [1, 6, 4, 2], [2, 4, 4, 2], [1, 1, 1, 4], [1, 4, 4], [2, 2, 4], [1, 1, 4], [1, 4],
+    [4, 4], [4], [4, 1], [1, 4, 4, 1], [1, 2, 2, 2, 4], [1, 1, 2, 1, 2, 4],
+)  # fmt: skip
+_RESCALING = ("ADD", "SUB", "MUL", "CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED", "RELU", "HARD_SWISH", "MEAN")
 _ZERO_POINTS = {"INT8": -128, "UINT8": 0}
 
 
@@ -34,7 +28,7 @@ class _Chain:
     rng: Random
     graph: GraphBuilder
     dtype: str
-    half_weights: bool = False
+    stored_as: str = "FLOAT32"  # The type of float weights in the file.
     tensors: list[Tensor] = field(default_factory=list)
     constants: dict[tuple, Tensor] = field(default_factory=dict)
 
@@ -48,9 +42,10 @@ class _Chain:
         """Usually the same tensor as last time, since the converter merges equal constants."""
         key = of.dtype, tuple(of.shape), of.quant
         if key not in self.constants or draw.chance(self.rng, 0.25):
-            halved = self.half_weights and of.dtype == "FLOAT32"
-            stored = self.graph.constant((1, 2, 3), of.quant, dtype="FLOAT16" if halved else of.dtype, shape=of.shape)
-            self.constants[key] = self.graph.op("DEQUANTIZE", [stored], of) if halved else stored
+            kind = self.stored_as if of.dtype == "FLOAT32" else of.dtype
+            quant = of.quant or (Quant(0.02) if kind == "INT8" else None)
+            stored = self.graph.constant((1, 2, 3), quant, dtype=kind, shape=of.shape)
+            self.constants[key] = stored if kind == of.dtype else self.graph.op("DEQUANTIZE", [stored], of)
         return self.constants[key]
 
     def weights(self, shape: Sequence[int], channels: int, x: Tensor) -> list[Tensor]:
@@ -68,13 +63,16 @@ class _Chain:
         return self.constant(self.spec(shape)) if draw.chance(self.rng, 0.8) else self.input(shape)
 
     def op(self, kind: str, inputs: Sequence[Tensor | list[int] | int], shape: Sequence[int], **options) -> Tensor:
-        """The result is quantized like the first tensor. Plain integers become constants."""
+        """Plain integers become constants."""
         first = next(t for t in inputs if isinstance(t, Tensor))
         operands = [t if isinstance(t, Tensor) else self.graph.constant(t) for t in inputs]
-        return self.graph.op(kind, operands, Spec(self.dtype, shape, first.quant), **options)
+        rescaled = kind in _RESCALING and draw.chance(self.rng, 0.4)
+        result = self.spec(shape, 0.1) if rescaled else Spec(self.dtype, shape, first.quant)
+        return self.graph.op(kind, operands, result, **options)
 
     def fused(self) -> dict[str, str]:
-        return {"fused_activation_function": self.rng.choice(("NONE", "NONE", "NONE", "RELU", "RELU6"))}
+        plain = self.dtype == "INT32" or draw.chance(self.rng, 0.6)
+        return {"fused_activation_function": "NONE" if plain else self.rng.choice(("RELU", "RELU6"))}
 
 
 def _broadcasts(shape: Sequence[int], to: Sequence[int]) -> bool:
@@ -167,8 +165,8 @@ def _matmul(c: _Chain, x: Tensor) -> Tensor:
 
 
 def _join(c: _Chain, x: Tensor) -> Tensor:
-    others = [t for t in c.tensors if t.shape == x.shape]
-    other = c.rng.choice(others) if others and draw.chance(c.rng, 0.8) else c.constant(c.spec(x.shape))
+    others = [t for t in c.tensors if (t.shape, t.quant) == (x.shape, x.quant)]
+    other = c.rng.choice(others) if others and draw.chance(c.rng, 0.8) else c.constant(x)
     axis = c.rng.randrange(len(x.shape))
     if len(x.shape) < 4 and draw.chance(c.rng, 0.25):
         return c.op("PACK", [x, other], _with(x.shape, axis, 2, x.shape[axis]), axis=axis, values_count=2)
@@ -181,9 +179,9 @@ def _split(c: _Chain, x: Tensor) -> Tensor:
         return _join(c, x)
     axis = c.rng.choice(even)
     if x.shape[axis] == 2 and len(x.shape) > 1 and draw.chance(c.rng, 0.5):
-        parts = c.graph.op("UNPACK", [x], [c.spec(_with(x.shape, axis))] * 2, num=2, axis=axis)
+        parts = c.graph.op("UNPACK", [x], [Spec(c.dtype, _with(x.shape, axis), x.quant)] * 2, num=2, axis=axis)
     else:
-        half = c.spec(_with(x.shape, axis, x.shape[axis] // 2))
+        half = Spec(c.dtype, _with(x.shape, axis, x.shape[axis] // 2), x.quant)
         parts = c.graph.op("SPLIT", [c.graph.constant(axis), x], [half] * 2, num_splits=2)
     c.tensors.append(parts[0])
     return parts[1]
@@ -208,9 +206,24 @@ def _lookup(c: _Chain, x: Tensor) -> Tensor:
     return c.op("ADD", [x, row], x.shape if len(x.shape) > 1 else row.shape)
 
 
+def _resample(c: _Chain, x: Tensor) -> Tensor:
+    x = _as_image(c, x)
+    batch, height, width, depth = x.shape
+    doubled = [batch, 2 * height, 2 * width, depth]
+    kind = c.rng.choice(("RESIZE_BILINEAR", "RESIZE_NEAREST_NEIGHBOR", "DEPTH_TO_SPACE", "TRANSPOSE_CONV", "TILE"))
+    if kind == "DEPTH_TO_SPACE" and depth % 4 == 0:
+        return c.op(kind, [x], [*doubled[:3], depth // 4], block_size=2)
+    if kind == "TRANSPOSE_CONV":
+        operands = [c.graph.constant(doubled), c.weights([depth, 2, 2, depth], depth, x)[0], x]
+        return c.graph.op(kind, operands, c.spec(doubled), padding="SAME", stride_w=2, stride_h=2)
+    if kind.startswith("RESIZE"):
+        return c.op(kind, [x, doubled[1:3]], doubled)
+    return c.op("TILE", [x, [1, 2, 2, 1]], doubled)
+
+
 def _mask(c: _Chain, x: Tensor) -> Tensor:
     truth = Spec("BOOL", x.shape)
-    mask = c.graph.op(c.rng.choice(("GREATER", "EQUAL")), [x, c.partner(x)], truth)
+    mask = c.graph.op(c.rng.choice(("GREATER", "EQUAL")), [x, c.constant(x)], truth)
     if draw.chance(c.rng, 0.3):
         mask = c.graph.op("LOGICAL_AND", [mask, c.graph.op("LOGICAL_NOT", [mask], truth)], truth)
     return c.graph.op("SELECT_V2", [mask, x, c.partner(x)], x)
@@ -232,7 +245,7 @@ def _fallback(c: _Chain, x: Tensor) -> Tensor:
 
 
 def _inner_graph(c: _Chain, x: Tensor, *, counted: bool) -> GraphBuilder:
-    inner = _Chain(c.rng, c.graph.subgraph(), c.dtype, c.half_weights)
+    inner = _Chain(c.rng, c.graph.subgraph(), c.dtype, c.stored_as)
     results = [inner.graph.input("INT32", [])] if counted else []
     y = inner.input(x.shape)
     for step in c.rng.choices((_arithmetic, _activation, _fallback), k=2):
@@ -257,18 +270,22 @@ def _control_flow(c: _Chain, x: Tensor) -> Tensor:
 _Step = Callable[[_Chain, Tensor], Tensor]
 _ANY_STEP: tuple[_Step, ...] = (
     _arithmetic, _arithmetic, _scale_and_shift, _activation, _reshape, _transpose, _window, _dense, _matmul, _join,
-    _split, _select_part, _lookup, _mask, _other_type, _fallback,
+    _split, _select_part, _lookup, _mask, _other_type, _fallback, _resample,
 )  # fmt: skip
 
 
+_INTEGER_STEPS: tuple[_Step, ...] = (_arithmetic, _reshape, _transpose, _join, _split, _select_part, _mask)
+
+
 def _grow(favoured: Sequence[_Step], rng: Random) -> Case:
-    dtype = draw.weighted(rng, {"FLOAT32": 6, "INT8": 3, "UINT8": 1})
-    chain = _Chain(rng, GraphBuilder(), dtype, half_weights=draw.chance(rng, 0.25))
+    integers = favoured is _INTEGER_STEPS
+    dtype = "INT32" if integers else draw.weighted(rng, {"FLOAT32": 6, "INT8": 3, "UINT8": 1})
+    chain = _Chain(rng, GraphBuilder(), dtype, draw.weighted(rng, {"FLOAT32": 7, "FLOAT16": 2, "INT8": 1}))
     chain.tensors.append(chain.input(rng.choice(_SHAPES)))
     unread: list[Tensor] = []
     for _ in range(rng.randint(2, 6)):
         x = chain.tensors[-1] if draw.chance(rng, 0.7) else rng.choice(chain.tensors)
-        y = rng.choice(favoured if draw.chance(rng, 0.75) else _ANY_STEP)(chain, x)
+        y = rng.choice(favoured if integers or draw.chance(rng, 0.75) else _ANY_STEP)(chain, x)
         chain.tensors.append(y)
         unread = [*(t for t in unread if t != x), y]
     if draw.chance(rng, 0.3):  # An intermediate is an output too, and the unused part of a split is none.
@@ -276,13 +293,52 @@ def _grow(favoured: Sequence[_Step], rng: Random) -> Case:
     return chain.graph.case()
 
 
+def _views_beside_unary(rng: Random) -> Case:
+    """A SPLIT's parts read by, or a CONCATENATION's written by, operators that may not expect a view."""
+    graph, shape = GraphBuilder(), rng.choice(([2, 2, 4], [2, 2, 2, 2], [1, 2, 4, 4], [2, 4]))
+    axis = rng.choice([axis for axis, size in enumerate(shape) if size > 1][: rng.choice((1, 1, 4))])
+
+    def apply(x: Tensor) -> Tensor:
+        kind = rng.choice(("ABS", "EXP", "LOG", "NEG", "RSQRT", "SIN", "SQRT", "CAST", "RELU", "FLOOR", "COS", "ADD"))
+        return graph.op(kind, [x, x] if kind == "ADD" else [x], x)
+
+    if draw.chance(rng, 0.5):
+        half = Spec("FLOAT32", _with(shape, axis, shape[axis] // 2))
+        for part in graph.op("SPLIT", [graph.constant(axis), graph.input("FLOAT32", shape)], [half] * 2, num_splits=2):
+            apply(part)
+        return graph.case()
+    parts = [apply(x) if draw.chance(rng, 0.9) else x for x in (graph.input("FLOAT32", shape) for _ in range(2))]
+    graph.op("CONCATENATION", parts, Spec("FLOAT32", _with(shape, axis, 2 * shape[axis])), axis=axis)
+    if draw.chance(rng, 0.15):
+        apply(parts[0])
+    return graph.case()
+
+
+def _padded_pool(rng: Random) -> Case:
+    """Borders that are narrower or wider than the pool's window."""
+    graph, dtype = GraphBuilder(), rng.choice(("FLOAT32", "INT8", "UINT8"))
+    quant = Quant(0.05, rng.choice((3, _ZERO_POINTS[dtype]))) if dtype in _ZERO_POINTS else None
+    rows, columns = ([rng.choice((0, 1, 2)), rng.choice((0, 1, 3))] for _ in range(2))
+    height, width = 4 + sum(rows), 4 + sum(columns)
+    operands = [graph.input(dtype, [1, 4, 4, 2], quant), graph.constant([[0, 0], rows, columns, [0, 0]])]
+    padded = graph.op("PAD", operands, Spec(dtype, [1, height, width, 2], quant))
+    size, padding = rng.choice((1, 2, 3)), rng.choice(("VALID", "VALID", "SAME"))
+    lost = size - 1 if padding == "VALID" else 0
+    pooled = Spec(dtype, [1, height - lost, width - lost, 2], quant)
+    options = {"filter_width": size, "filter_height": size, "stride_w": 1, "stride_h": 1, "padding": padding}
+    graph.op(rng.choice(("AVERAGE_POOL_2D", "MAX_POOL_2D")), [padded], pooled, **options)
+    return graph.case()
+
+
 _FAVOURED: dict[str, Sequence[_Step]] = {
     "mixed": _ANY_STEP,
     "fusion": (_window, _window, _dense, _scale_and_shift, _activation, _arithmetic, _pad),
     "transposes": (_transpose, _transpose, _transpose, _arithmetic, _activation, _pad),
-    "reshapes": (_reshape, _reshape, _reshape, _dense, _arithmetic, _window, _select_part, _matmul),
+    "reshapes": (_reshape, _reshape, _reshape, _dense, _arithmetic, _window, _select_part, _matmul, _resample),
     "constants": (_arithmetic, _arithmetic, _scale_and_shift, _reshape, _dense, _lookup, _matmul, _mask, _fallback),
+    "integers": _INTEGER_STEPS,
     "views": (_join, _join, _split, _split, _reshape, _activation),
     "partitions": (_fallback, _fallback, _arithmetic, _window, _other_type, _control_flow),
 }
 GENERATORS = {name: partial(_grow, favoured) for name, favoured in _FAVOURED.items()}
+GENERATORS |= {"unary-views": _views_beside_unary, "padded-pool": _padded_pool} | _neighbours.GENERATORS

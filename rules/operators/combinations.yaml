@@ -1,0 +1,30 @@
+# Operators that load one by one, but not side by side in a partition.
+
+rules:
+  - backends: GpuAcc
+    stage: load
+    effect: assert
+    message: "Assertion `dynamic_cast<DestType>(value) == value' failed."
+    why: Arm NN makes that part a view of the whole, and the kernel's code expects a tensor with memory of its own.
+    source: armnn/src/backends/cl/workloads, armnn/src/backends/cl/ClTensorHandleFactory.cpp
+    cause: shape
+    checks:
+      - {id: gpu-split-view-unexpected, operators: [SPLIT, SPLIT_V], when: split_view_taken_for_whole, rewrites: slice-not-split}
+      - {id: gpu-concatenation-view-unexpected, operators: CONCATENATION, when: joined_view_taken_for_whole,
+         rewrites: copy-before-concatenation}
+
+  - operators: [AVERAGE_POOL_2D, MAX_POOL_2D, L2_POOL_2D]
+    stage: optimize
+    effect: reassign
+    message: Pooling region that is entirely outside input tensor is unsupported
+    why: The optimizer merges the two, and Compute Library refuses a window that covers nothing but padding.
+    source: acl/src/gpu/cl/kernels/ClPool2dKernel.cpp
+    cause: parameter
+    checks:
+      - {id: gpu-average-within-padding, operators: [AVERAGE_POOL_2D, L2_POOL_2D], backends: GpuAcc,
+         when: {all: [{not: &quantized {quantized: {of: input}}}, pool_window_within_folded_pad]}}
+      - {id: gpu-maximum-within-padding, operators: MAX_POOL_2D, backends: GpuAcc, when: pool_window_within_folded_pad}
+      - {id: cpu-maximum-within-padding, operators: MAX_POOL_2D, backends: CpuAcc,
+         when: {all: [*quantized, pool_window_within_folded_pad]},
+         message: Pooling region that is entirely outside input tensor is unsupported for non-float types,
+         source: acl/src/cpu/kernels/CpuPool2dKernel.cpp}

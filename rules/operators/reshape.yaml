@@ -113,8 +113,10 @@ rules:
          message: "Reference transpose: input is not a supported type."}
       - {id: ref-shape-type, operators: SHAPE, when: {type_not_in: {of: output, types: INT32}},
          message: "Reference Shape: output type not supported"}
-      - {id: ref-fill-shape-type, operators: FILL, when: {type_not_in: {of: shape, types: INT32}},
-         message: "Reference Fill: input type not supported."}
+      - id: ref-fill-shape-type  # A value that is missing crashes the delegate first.
+        operators: FILL
+        when: {all: [{not: {value_arrives_at_run_time: {of: value}}}, {type_not_in: {of: shape, types: INT32}}]}
+        message: "Reference Fill: input type not supported."
       - operators: TILE
         message: "Tile: input type not supported."
         checks:

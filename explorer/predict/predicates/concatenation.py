@@ -28,7 +28,7 @@ def axis_from_end_in(node: Node, *, positions: Ints) -> Hit | None:
 def joined_axis_empty(node: Node) -> Hit | None:
     axis = _axis(node)
     empty = next((operand for operand in node.select(["input"]) if not operand.dims[axis]), None)
-    return empty and Hit(f"one of its inputs is empty (shape {list(empty.shape)})", empty, {"index": axis})
+    return Hit(f"one of its inputs is empty (shape {list(empty.shape)})", empty, {"index": axis}) if empty else None
 
 
 @predicate

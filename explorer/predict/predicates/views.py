@@ -28,7 +28,8 @@ _PADDED = (
 
 # For a kernel that misses gaps: along how many of the last axes a view is still safe.
 _NO_AXIS, _LAST_AXIS, _LAST_TWO_AXES = 0, 1, 2
-_EITHER_WAY = dict.fromkeys((*_POOLS, "DEPTHWISE_CONV_2D", "DEQUANTIZE", "L2_NORMALIZATION"), _LAST_TWO_AXES)
+_EITHER_WAY = dict.fromkeys((*_POOLS, "DEPTHWISE_CONV_2D"), _NO_AXIS)
+_EITHER_WAY |= dict.fromkeys(("DEQUANTIZE", "L2_NORMALIZATION"), _LAST_TWO_AXES)
 _WRITERS = _EITHER_WAY | {"QUANTIZE": _NO_AXIS}
 _READERS = _EITHER_WAY | dict.fromkeys((*_ACTIVATIONS, "QUANTIZE"), _LAST_TWO_AXES)
 _READERS |= {"SOFTMAX": _LAST_AXIS, "LOG_SOFTMAX": _LAST_AXIS}

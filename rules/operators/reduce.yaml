@@ -28,15 +28,6 @@ rules:
     stage: validate
     source: acl/src/runtime/NEON/functions/NEReduceMean.cpp
     checks:
-      - id: cpu-mean-fp16
-        operators: MEAN
-        backends: CpuAcc
-        <<: &fp16
-          when: {type_in: {of: input, types: FLOAT16}}
-          message: This CPU architecture does not support F16 data type, you need v8.2 or above
-          why: That is so in a build without FP16 kernels, such as Debian's. One for Armv8.2 or later takes it.
-          cause: data-type
-          confirmed: false
       - {id: mean-type, when: {type_not_in: {of: input, types: [QASYMM8, QASYMM8_SIGNED, F16, F32]}},
          message: "ITensor data type {acl_type} not supported by this kernel", cause: data-type}
       - {id: mean-outer-axis, when: reduces_first_of_five_axes, message: "axis_local[i] > 3", cause: shape}
@@ -59,7 +50,6 @@ rules:
          message: Unsupported reduction axis, cause: shape}
       - {id: reduce-no-axes, when: {all: [{not: *keeps-dims}, empty_axes_misshapen_to_acl]},
          message: Tensors have different shapes, cause: parameter}
-      - {id: cpu-reduce-fp16, backends: CpuAcc, <<: *fp16}
       - {id: reduce-type, operators: *reduce-or-arg, <<: *kernel-type}
       - {id: cpu-reduce-no-axes, backends: CpuAcc, when: empty_axes_misshapen_to_acl,
          message: Tensors have different shapes, cause: parameter}

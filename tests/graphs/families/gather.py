@@ -3,7 +3,7 @@
 from random import Random
 
 from tests.graphs import Case, GraphBuilder, Spec, draw
-from tests.graphs.families._indexing import dimensions
+from tests.graphs.families._indexing import dimensions, tensor
 
 
 def _indices(rng: Random, g: GraphBuilder, dims: list[int]):
@@ -13,7 +13,7 @@ def _indices(rng: Random, g: GraphBuilder, dims: list[int]):
 
 def gather(rng: Random) -> Case:
     g = GraphBuilder()
-    x = draw.operand(rng, g, draw.spec(rng, dims=dimensions(rng, 1, 5, empty=0.02)), constant=0.3)
+    x = draw.operand(rng, g, tensor(rng, dimensions(rng, 1, 5, empty=0.02)), constant=0.3)
     axis = draw.axis(rng, len(x.shape))
     batch_dims = rng.randint(0, axis % len(x.shape)) if draw.chance(rng, 0.2) else 0
     dims = [*x.shape[:batch_dims], *draw.shape(rng, 0, rng.choice((1, 2, 4)))]
@@ -25,7 +25,7 @@ def gather(rng: Random) -> Case:
 
 def gather_nd(rng: Random) -> Case:
     g = GraphBuilder()
-    x = draw.operand(rng, g, draw.spec(rng, dims=dimensions(rng, 1, 5, empty=0.02)), constant=0.2)
+    x = draw.operand(rng, g, tensor(rng, dimensions(rng, 1, 5, empty=0.02)), constant=0.2)
     dims = [*draw.shape(rng, 0, rng.choice((1, 2, 4))), rng.randint(1, len(x.shape))]
     g.op("GATHER_ND", [x, _indices(rng, g, dims)], out=draw.like(rng, x, requantize=0.15))
     return g.case()

@@ -4,12 +4,12 @@ from functools import partial
 from random import Random
 
 from tests.graphs import Case, GraphBuilder, Spec, draw
-from tests.graphs.families._indexing import dimensions
+from tests.graphs.families._indexing import dimensions, tensor
 
 
 def pad(kind: str, rng: Random) -> Case:
     g = GraphBuilder()
-    x = draw.operand(rng, g, draw.spec(rng, dims=dimensions(rng, 1, 6, empty=0.02)), constant=0.08)
+    x = draw.operand(rng, g, tensor(rng, dimensions(rng, 1, 6, empty=0.02)), constant=0.08)
     padded = rng.choice((0, 0.4, 0.4, 0.7, 1))
     limits = [(size if kind == "MIRROR_PAD" else 2) * draw.chance(rng, padded) for size in x.shape]
     amounts = [rng.randint(0, limit) for limit in limits for _ in "ab"]

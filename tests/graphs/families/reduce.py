@@ -4,12 +4,12 @@ from functools import partial
 from random import Random
 
 from tests.graphs import Case, GraphBuilder, Spec, draw
-from tests.graphs.families._indexing import dimensions
+from tests.graphs.families._indexing import dimensions, tensor
 
 
 def reduce(kind: str, rng: Random) -> Case:
     g = GraphBuilder()
-    x = draw.operand(rng, g, draw.spec(rng, dims=dimensions(rng, 0, 6, empty=0.02)), constant=0.06)
+    x = draw.operand(rng, g, tensor(rng, dimensions(rng, 0, 6, empty=0.02)), constant=0.06)
     count = draw.weighted(rng, {0: 0.3, 1: 8, 2: 5, 3: 2, 4: 1})
     axes = [draw.axis(rng, len(x.shape)) for _ in range(count)]
     if draw.chance(rng, 0.08):
@@ -21,7 +21,7 @@ def reduce(kind: str, rng: Random) -> Case:
 
 def arg_extreme(kind: str, rng: Random) -> Case:
     g = GraphBuilder()
-    x = draw.operand(rng, g, draw.spec(rng, dims=dimensions(rng, 1, 6)), constant=0.06)
+    x = draw.operand(rng, g, tensor(rng, dimensions(rng, 1, 6)), constant=0.06)
     axis = draw.axis(rng, len(x.shape))
     output = rng.choice(("INT32", "INT64"))
     g.op(kind, [x, draw.parameter(rng, g, rng.choice((axis, [axis])), constant=0.97)], Spec(output), output_type=output)

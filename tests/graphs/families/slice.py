@@ -3,12 +3,12 @@
 from random import Random
 
 from tests.graphs import Case, GraphBuilder, draw
-from tests.graphs.families._indexing import dimensions
+from tests.graphs.families._indexing import dimensions, tensor
 
 
 def plain_slice(rng: Random) -> Case:
     g = GraphBuilder()
-    x = draw.operand(rng, g, draw.spec(rng, dims=dimensions(rng, 1, 5)), constant=0.1)
+    x = draw.operand(rng, g, tensor(rng, dimensions(rng, 1, 5)), constant=0.1)
     begin = [rng.randrange(size) for size in x.shape]
     sizes = [rng.choice((-1, rng.randint(1, size - start))) for size, start in zip(x.shape, begin, strict=True)]
     if draw.chance(rng, 0.06):
@@ -85,7 +85,7 @@ def python_index(rng: Random) -> Case:
 
 def reverse(rng: Random) -> Case:
     g = GraphBuilder()
-    x = draw.operand(rng, g, draw.spec(rng, dims=draw.shape(rng, 1, 6)), constant=0.1)
+    x = draw.operand(rng, g, tensor(rng, draw.shape(rng, 1, 6)), constant=0.1)
     axes = draw.parameter(rng, g, [draw.axis(rng, len(x.shape))], int64=0)
     g.op("REVERSE_V2", [x, axes], out=draw.like(rng, x))
     return g.case()

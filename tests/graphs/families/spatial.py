@@ -5,6 +5,7 @@ from functools import partial
 from random import Random
 
 from tests.graphs import Case, GraphBuilder, Tensor, draw
+from tests.graphs.families._indexing import tensor
 
 SIZES = (1, 1, 2, 3, 4, 8)
 TYPES = ("FLOAT32", "INT8", "UINT8", "INT16", "INT32", "INT64")
@@ -12,7 +13,7 @@ TYPES = ("FLOAT32", "INT8", "UINT8", "INT16", "INT32", "INT64")
 
 def _image(rng: Random, g: GraphBuilder, dims: list[int]) -> Tensor:
     kind = draw.dtype(rng, TYPES) if draw.chance(rng, 0.8) else draw.dtype(rng)
-    return draw.operand(rng, g, draw.spec(rng, kind, dims), constant=0.06)
+    return draw.operand(rng, g, tensor(rng, dims, kind), constant=0.06)
 
 
 def resize(kind: str, rng: Random) -> Case:

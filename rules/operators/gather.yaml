@@ -67,7 +67,8 @@ rules:
     cause: data-type
     checks:
       - {id: ref-gather-type, operators: GATHER, message: "Reference Gather: input type not supported",
-         when: &input-type {type_not_in: {of: input, types: [Float32, Float16, QAsymmS8, QAsymmU8, QSymmS16, Signed32]}}}
+         when: &input-type {type_not_in: {of: input, types: [Float32, Float16, QAsymmS8, QAsymmU8, QSymmS16,
+           Signed32]}}}
       - {id: ref-gather-indices-type, operators: GATHER, when: *indices-type,
          message: "Reference Gather: indices (input1) type not supported"}
       - {id: ref-gather-nd-type, operators: GATHER_ND, when: *input-type,

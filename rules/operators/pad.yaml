@@ -34,7 +34,8 @@ rules:
         stage: validate
         source: acl/src/runtime/NEON/functions/NEPadLayer.cpp
         checks:
-          - {id: cpu-pad-int64-paddings, when: paddings_misread, message: Objects have different dimensions, cause: data-type}
+          - {id: cpu-pad-int64-paddings, when: paddings_misread, message: Objects have different dimensions,
+             cause: data-type}
           - {id: cpu-pad-types-differ, when: &types-differ {types_differ: {of: [input, output]}},
              message: Tensors have different data types, cause: quantization}
           - {id: cpu-pad-rank, operators: [PAD, PADV2], when: {rank_above: {of: input, limit: 4}}, cause: shape,
@@ -57,14 +58,16 @@ rules:
             when: mirror_wider_than_input
             message: "padding.at(i).{side} > (input->dimension(i) - is_reflect)"
             cause: parameter
-          - {id: gpu-pad-types-differ, when: *types-differ, message: Tensors have different data types, cause: quantization}
+          - {id: gpu-pad-types-differ, when: *types-differ, message: Tensors have different data types,
+             cause: quantization}
           - id: gpu-pad-copy-requantizes
             when: {all: [pads_nothing, {quantized: {of: input}}, {quantization_differs: {of: [input, output]}}]}
             message: Tensors have different quantization information
             why: With nothing to pad it becomes a copy, which cannot change the scale.
             source: acl/src/gpu/cl/kernels/ClCopyKernel.cpp
             cause: quantization
-          - {id: gpu-pad-int64-paddings, when: paddings_misread, message: Objects have different dimensions, cause: data-type}
+          - {id: gpu-pad-int64-paddings, when: paddings_misread, message: Objects have different dimensions,
+             cause: data-type}
 
       - id: ref-pad-type
         backends: CpuRef
@@ -116,7 +119,8 @@ rules:
           - id: cpu-mirror-pad-type
             when:
               any:
-                - all: [{pads_axis: {from_end: 3}}, {type_not_in: {of: input, types: [QASYMM8, QASYMM8_SIGNED, F16, F32]}}]
+                - all: [{pads_axis: {from_end: 3}},
+                  {type_not_in: {of: input, types: [QASYMM8, QASYMM8_SIGNED, F16, F32]}}]
                 - all: [{pads_axis: {from_end: 4}}, {type_in: {of: input, types: [QSYMM16, QSYMM8_PER_CHANNEL]}}]
             message: Unsupported data type.
             cause: data-type

@@ -1,7 +1,8 @@
 operators:
   MEAN: {inputs: [input, axis], constants: input}
   # Over several axes, the backends never look at the output: reduce-scalar-output covers the rest.
-  SUM, REDUCE_MAX, REDUCE_MIN, REDUCE_PROD: {label: REDUCE, inputs: [input, axis], constants: input, skip: [scalar-output]}
+  SUM, REDUCE_MAX, REDUCE_MIN, REDUCE_PROD: {label: REDUCE, inputs: [input, axis], constants: input,
+    skip: [scalar-output]}
   ARG_MAX, ARG_MIN: {label: ARGMINMAX, inputs: [input, axis], constants: input}
 
 shared:
@@ -31,7 +32,8 @@ rules:
       - {id: mean-type, when: {type_not_in: {of: input, types: [QASYMM8, QASYMM8_SIGNED, F16, F32]}},
          message: "ITensor data type {acl_type} not supported by this kernel", cause: data-type}
       - {id: mean-outer-axis, when: reduces_first_of_five_axes, message: "axis_local[i] > 3", cause: shape}
-      - {id: mean-no-axes, when: empty_axes_misshapen_to_acl, message: "output->dimension(axis_local[i]) != 1", cause: parameter}
+      - {id: mean-no-axes, when: empty_axes_misshapen_to_acl, message: "output->dimension(axis_local[i]) != 1",
+         cause: parameter}
 
   - operators: *reduce
     backends: [GpuAcc, CpuAcc]
@@ -57,7 +59,8 @@ rules:
         message: Tensors have different quantization information
         cause: quantization
         checks:
-          - {id: gpu-reduce-requantizes, backends: GpuAcc, source: acl/src/core/CL/kernels/CLReductionOperationKernel.cpp}
+          - {id: gpu-reduce-requantizes, backends: GpuAcc,
+             source: acl/src/core/CL/kernels/CLReductionOperationKernel.cpp}
           - {id: cpu-reduce-requantizes, backends: CpuAcc, when: {all: [*one-step, {not: *keeps-dims}, *requantizes]},
              why: CpuAcc can change the scale only when keep_dims is set.}
       - id: cpu-arg-int64
@@ -77,7 +80,8 @@ rules:
          when: {type_not_in: {of: input, types: [Float32, Float16, QAsymmS8, QAsymmU8, QSymmS16]}}}
       - {id: ref-reduce-type, operators: *reduce, message: "Reference Reduce: input type not supported",
          when: {type_not_in: {of: input, types: [Float32, Float16, QAsymmS8, QAsymmU8, QSymmS16, Signed32]}}}
-      - {id: ref-arg-type, operators: [ARG_MAX, ARG_MIN], message: "Reference ArgMinMax: input is not a supported type.",
+      - {id: ref-arg-type, operators: [ARG_MAX, ARG_MIN],
+         message: "Reference ArgMinMax: input is not a supported type.",
          when: {type_in: {of: input, types: [Boolean, QSymmS8]}}}
 
   - stage: optimize
@@ -101,7 +105,8 @@ rules:
         backends: [GpuAcc, CpuAcc]
         effect: assert
         when: {all: [reduces_several_axes, {any: [*requantizes, {constant: {of: input}}]}]}
-        message: baseLayer->GetOutputSlot(0).GetTensorInfo() == PolymorphicDowncast<Layer*>(layers.back())->GetOutputSlot().GetTensorInfo()
+        message: baseLayer->GetOutputSlot(0).GetTensorInfo() ==
+          PolymorphicDowncast<Layer*>(layers.back())->GetOutputSlot().GetTensorInfo()
         why: Arm NN makes a layer for each axis, and describes every result as it does the input.
         source: armnn/src/backends/aclCommon/ArmComputeSubgraphUtils.hpp
         cause: quantization

@@ -104,7 +104,8 @@ rules:
     checks:
       - {id: ref-slice-type, operators: SLICE, message: "Reference Slice: input type not supported",
          when: {type_not_in: {of: input, types: [Float32, QAsymmS8, QAsymmU8, QSymmS16, Signed32]}}}
-      - {id: ref-strided-slice-type, operators: STRIDED_SLICE, message: "Reference StridedSlice: input type not supported",
+      - {id: ref-strided-slice-type, operators: STRIDED_SLICE,
+         message: "Reference StridedSlice: input type not supported",
          when: &strided-type {type_not_in: {of: input, types: [Float32, Float16, QAsymmS8, QAsymmU8, QSymmS16]}}}
       - {id: ref-reverse-type, operators: REVERSE_V2, message: "Reference ReverseV2: input0 type not supported",
          when: &reverse-type {type_not_in: {of: input, types: [Float32, Float16, INT8, UINT8, INT16, INT32]}}}
@@ -142,7 +143,8 @@ rules:
         cause: data-type
       - id: strided-slice-requantizes
         operators: STRIDED_SLICE
-        when: {all: [{quantized: {of: input}}, {not: {per_channel: {of: input}}}, {quantization_differs: {of: [input, output]}}]}
+        when: {all: [{quantized: {of: input}}, {not: {per_channel: {of: input}}},
+          {quantization_differs: {of: [input, output]}}]}
         message: "StridedSliceQueueDescriptor: input and output must have the same quantization space"
         cause: quantization
       - when: {rank_above: {of: input, limit: 4}}

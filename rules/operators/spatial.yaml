@@ -37,9 +37,11 @@ rules:
         cause: parameter
         checks:
           - {id: cpu-resize-alignment, backends: CpuAcc, source: acl/src/cpu/kernels/CpuScaleKernel.cpp,
-             message: "info.align_corners && !scale_utils::is_align_corners_allowed_sampling_policy(info.sampling_policy)"}
+             message: "info.align_corners &&
+               !scale_utils::is_align_corners_allowed_sampling_policy(info.sampling_policy)"}
           - {id: gpu-resize-alignment, backends: GpuAcc, source: acl/src/gpu/cl/kernels/ClScaleKernel.cpp,
-             message: "info.align_corners && !arm_compute::scale_utils::is_align_corners_allowed_sampling_policy(info.sampling_policy)"}
+             message: "info.align_corners &&
+               !arm_compute::scale_utils::is_align_corners_allowed_sampling_policy(info.sampling_policy)"}
           - {id: ref-resize-alignment, stage: optimize, source: armnn/src/armnn/layers/ResizeLayer.cpp,
              message: "ResizeLayer: AlignCorners cannot be true when HalfPixelCenters is true"}
 
@@ -48,7 +50,8 @@ rules:
     checks:
       - {id: depth-to-space-unit-block, operators: DEPTH_TO_SPACE, when: {option_in: {name: block_size, values: 1}},
          message: block_shape < 2, source: acl/src/core/NEON/kernels/NEDepthToSpaceLayerKernel.cpp, cause: parameter}
-      - {id: depth-move-types-differ, operators: [SPACE_TO_DEPTH, DEPTH_TO_SPACE], when: *types-differ, cause: quantization,
+      - {id: depth-move-types-differ, operators: [SPACE_TO_DEPTH, DEPTH_TO_SPACE], when: *types-differ,
+         cause: quantization,
          message: Tensors have different data types, source: acl/src/core/NEON/kernels/NESpaceToDepthLayerKernel.cpp}
       - operators: BATCH_TO_SPACE_ND
         backends: GpuAcc
@@ -80,17 +83,25 @@ rules:
         checks:
           - {id: ref-resize-type, operators: [RESIZE_BILINEAR, RESIZE_NEAREST_NEIGHBOR],
              message: "Reference Resize: input type not supported"}
-          - {id: ref-space-to-depth-type, operators: SPACE_TO_DEPTH, message: "Reference SpaceToDepth: input type not supported"}
-          - {id: ref-depth-to-space-type, operators: DEPTH_TO_SPACE, message: "Reference DepthToSpace: input type not supported"}
-          - {id: ref-space-to-batch-type, operators: SPACE_TO_BATCH_ND, message: "Reference SpaceToBatchNd: input type not supported"}
-          - {id: ref-batch-to-space-type, operators: BATCH_TO_SPACE_ND, message: "Reference BatchToSpaceNd: input type not supported."}
+          - {id: ref-space-to-depth-type, operators: SPACE_TO_DEPTH,
+             message: "Reference SpaceToDepth: input type not supported"}
+          - {id: ref-depth-to-space-type, operators: DEPTH_TO_SPACE,
+             message: "Reference DepthToSpace: input type not supported"}
+          - {id: ref-space-to-batch-type, operators: SPACE_TO_BATCH_ND,
+             message: "Reference SpaceToBatchNd: input type not supported"}
+          - {id: ref-batch-to-space-type, operators: BATCH_TO_SPACE_ND,
+             message: "Reference BatchToSpaceNd: input type not supported."}
       - stage: load
         why: The backend accepts this type, but a later check does not, when it is too late to fall back.
         source: armnn/src/backends/backendsCommon/WorkloadData.cpp
         checks:
           - {id: resize-type, operators: [RESIZE_BILINEAR, RESIZE_NEAREST_NEIGHBOR],
              message: "ResizeQueueDescriptor:  Tensor type is not supported."}
-          - {id: space-to-depth-type, operators: SPACE_TO_DEPTH, message: "SpaceToDepthQueueDescriptor:  Tensor type is not supported."}
-          - {id: depth-to-space-type, operators: DEPTH_TO_SPACE, message: "DepthToSpaceQueueDescriptor:  Tensor type is not supported."}
-          - {id: space-to-batch-type, operators: SPACE_TO_BATCH_ND, message: "SpaceToBatchNdQueueDescriptor:  Tensor type is not supported."}
-          - {id: batch-to-space-type, operators: BATCH_TO_SPACE_ND, message: "BatchToSpaceNdQueueDescriptor:  Tensor type is not supported."}
+          - {id: space-to-depth-type, operators: SPACE_TO_DEPTH,
+             message: "SpaceToDepthQueueDescriptor:  Tensor type is not supported."}
+          - {id: depth-to-space-type, operators: DEPTH_TO_SPACE,
+             message: "DepthToSpaceQueueDescriptor:  Tensor type is not supported."}
+          - {id: space-to-batch-type, operators: SPACE_TO_BATCH_ND,
+             message: "SpaceToBatchNdQueueDescriptor:  Tensor type is not supported."}
+          - {id: batch-to-space-type, operators: BATCH_TO_SPACE_ND,
+             message: "BatchToSpaceNdQueueDescriptor:  Tensor type is not supported."}

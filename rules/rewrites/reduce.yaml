@@ -11,7 +11,8 @@ rewrites:
   reduce-one-axis:
     title: Reduce over one axis
     changes: model
-    explanation: Merge the axes first, so that Arm NN need not split the operator. With keepdims, CpuAcc can then rescale.
+    explanation: Merge the axes first, so that Arm NN need not split the operator. With keepdims, CpuAcc can then
+      rescale.
     snippets:
       - label: TensorFlow
         code: |

@@ -2,7 +2,8 @@ rewrites:
   dilate-in-two-dimensions:
     title: Write the dilated convolution in two dimensions
     changes: model
-    explanation: With an axis of size 1 added, the tensors around the convolution have the four dimensions that GpuAcc expects.
+    explanation: With an axis of size 1 added, the tensors around the convolution have the four dimensions that GpuAcc
+      expects.
     snippets:
       - label: Keras
         code: |

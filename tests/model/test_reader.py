@@ -1,4 +1,3 @@
-import flatbuffers
 import numpy as np
 import pytest
 from ai_edge_litert import schema_py_generated as schema
@@ -7,17 +6,7 @@ import explorer
 from explorer.errors import ExplorerError
 from explorer.model import read_model
 from explorer.samples import samples
-from tests.helpers import sample
-
-
-def edited(folder, edit, trailer=b""):
-    tree = schema.ModelT.InitFromPackedBuf(sample("feather_like.fp32").read_bytes(), 0)
-    edit(tree)
-    builder = flatbuffers.Builder()
-    builder.Finish(tree.Pack(builder), b"TFL3")
-    path = folder / "edited.tflite"
-    path.write_bytes(bytes(builder.Output()).ljust(200_000 if trailer else 0, b"\0") + trailer)
-    return path
+from tests.helpers import edited, sample
 
 
 @pytest.mark.parametrize("model", [found.model for found in samples()], ids=lambda path: path.stem)

@@ -1,7 +1,8 @@
 """What TFLite decides before the delegate is asked. The `prepare` recordings hold each kernel's own condition."""
 
+import explorer
 from tests.graphs import GraphBuilder, Quant, Spec
-from tests.helpers import fatal_ids, report_of, rewrite_ids, rules_fired
+from tests.helpers import edited, fatal_ids, report_of, rewrite_ids, rules_fired
 
 
 def test_a_free_batch_is_harmless(tmp_path):
@@ -61,3 +62,12 @@ def test_scales_that_do_not_fit_their_tensor_are_fatal(tmp_path):
     g.op("RELU", [x], out=Spec("INT8", [1, 2], Quant(0.1)))
     report = report_of(g, tmp_path)
     assert (report["outcome"], rules_fired(report)) == ("fails", {"quantization-invalid"})
+
+
+def test_a_validation_subgraph_is_left_to_tflite_and_may_be_dynamic(tmp_path):
+    def rename(tree):
+        tree.subgraphs[0].name = "VALIDATION:main"
+
+    report = explorer.analyze(edited(tmp_path, rename, name="mobilenet_where_sparse.fp32")).to_dict()
+    assert (report["outcome"], report["partitions"]) == ("loads", [])
+    assert rules_fired(report) == {"validation-subgraph"}

@@ -19,6 +19,12 @@ rules:
       - stage: optimize
         source: armnn/src/armnn/Layer.cpp
         checks:
+          - id: gather-empty-constant
+            operators: [GATHER, GATHER_ND]
+            when: {empty_constant: {of: inputs}}
+            message: Constant layer m_LayerOutput output shape can not have an unspecified dimension
+            why: The delegate takes a dimension of 0 for one whose size is unknown.
+            source: armnn/src/armnn/layers/ConstantLayer.cpp
           - id: indexing-scalar-not-inferred
             when:
               all:

@@ -28,3 +28,13 @@ rules:
          when: {all: [*quantized, pool_window_within_folded_pad]},
          message: Pooling region that is entirely outside input tensor is unsupported for non-float types,
          source: acl/src/cpu/kernels/CpuPool2dKernel.cpp}
+
+  - id: activation-fused-across-backends
+    operators: [CONV_2D, DEPTHWISE_CONV_2D]
+    stage: optimize
+    effect: assert
+    when: {all: [{option_in: {name: fused_activation_function, values: NONE}}, activation_on_other_backend]}
+    message: "Assertion `optimizationViews.Validate(*subgraph)' failed."
+    why: The optimizer of {backend} merges the two all the same. A list with only one of these backends avoids it.
+    source: armnn/src/armnn/Network.cpp, armnn/src/backends/neon/NeonBackend.cpp
+    cause: parameter

@@ -32,6 +32,17 @@ rules:
     source: tflite/core/interpreter_builder.cc
     cause: quantization
 
+  - id: rsqrt-int16-unprepared
+    operators: RSQRT
+    stage: prepare
+    when: {type_in: {of: input, types: INT16}}
+    message: Type INT16 is unsupported by op Rsqrt.
+    why: >-
+      The converter writes this for a 16x8 layer normalization, but TFLite 2.14 has no kernel for it and stops, with or
+      without a delegate. Later releases of TFLite have not been tried.
+    source: tflite/kernels/elementwise.cc
+    cause: quantization
+
   - stage: prepare
     message: Attempting to use a delegate that only supports static-sized tensors with a graph that has dynamic-sized tensors
     source: tflite/kernels

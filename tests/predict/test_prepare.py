@@ -71,3 +71,11 @@ def test_a_validation_subgraph_is_left_to_tflite_and_may_be_dynamic(tmp_path):
     report = explorer.analyze(edited(tmp_path, rename, name="mobilenet_where_sparse.fp32")).to_dict()
     assert (report["outcome"], report["partitions"]) == ("loads", [])
     assert rules_fired(report) == {"validation-subgraph"}
+
+
+def test_tflite_cannot_prepare_a_16_bit_rsqrt(tmp_path):
+    g = GraphBuilder()
+    x = g.input("INT16", [1, 4], Quant(0.01))
+    g.op("RSQRT", [x], out=x)
+    report = report_of(g, tmp_path)
+    assert (report["outcome"], rules_fired(report)) == ("fails", {"rsqrt-int16-unprepared"})

@@ -12,6 +12,7 @@ _NEED_WHOLE_TENSORS = (
     "ABS", "BATCH_MATMUL", "CAST", "EXP", "LOG", "LOGICAL_AND", "LOGICAL_NOT", "LOGICAL_OR", "NEG", "RSQRT", "SIN",
     "SQRT",
 )  # fmt: skip
+_FUSABLE = ("RELU", "RELU6", "RELU_N1_TO_1", "TANH", "LOGISTIC", "HARD_SWISH", "LEAKY_RELU", "ELU")
 _LOWEST = {"FLOAT32": float("-inf"), "INT8": -128, "UINT8": 0}
 
 
@@ -75,4 +76,18 @@ def pool_window_within_folded_pad(site: Site) -> Hit | None:
     for (window, *own), added in zip(_pool_axes(site.node), amounts, strict=True):
         if folds and window <= max(map(sum, zip(own, added, strict=True))):
             return Hit(f"the {pad.type} before it adds a border as wide as its window of {window}", site.node["input"])
+    return None
+
+
+@predicate
+def activation_on_other_backend(site: Site) -> Hit | None:
+    """The only reader is an activation that this backend would fuse, though the other accelerated one took it."""
+    output, subgraph = site.node["output"], site.graph.subgraphs[site.operator.subgraph]
+    readers = site.readers(output)
+    if len(readers) != 1 or site.tensor(output).index in subgraph.outputs or not site.shares_partition(readers[0]):
+        return None
+    reader = readers[0]
+    fusable = reader.type in _FUSABLE and subgraph.tensors[reader.outputs[0]].quantization == output.quantization
+    if fusable and {site.placements[reader.id], site.placements[site.operator.id]} == {"GpuAcc", "CpuAcc"}:
+        return Hit(f"the {reader.type} after it runs on {site.placements[reader.id]}", output)
     return None

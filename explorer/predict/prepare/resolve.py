@@ -40,13 +40,13 @@ def _resolve(graph: Graph, index: int, arguments: Sequence[Tensor], done: dict[i
             results = _call(graph, operator, [tensors[i] for i in operator.inputs if i != ABSENT], done, depth)
             for tensor, result in zip(operator.outputs, results, strict=False):
                 resize(tensor, result.shape)
-        elif len(operator.outputs) == 1:
-            output = operator.outputs[0]
+            continue
+        for position, output in enumerate(operator.outputs):
             # The converter writes a shape that it does not know as a free dimension, or as no dimensions at all.
             stale = tensors[output].signature or not tensors[output].shape or not resized.isdisjoint(operator.inputs)
             if stale or operator.type in PRECOMPUTING:
                 inputs = [tensors[i] for i in operator.inputs if i != ABSENT]
-                resize(output, output_shape(operator, inputs) if stale else None)
+                resize(output, output_shape(operator, inputs, position) if stale else None)
                 if is_precomputed(operator, inputs):
                     literal = precompute(operator, inputs, tensors[output].dtype)
                     tensors[output] = replace(tensors[output], literal=literal, precomputed=True)

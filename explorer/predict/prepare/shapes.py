@@ -74,10 +74,57 @@ def _strided_slice(options: Options, inputs: Sequence[Tensor]) -> Sequence[int]:
     return strided_slice(options, np.broadcast_to(0, inputs[0].shape), *map(array_of, inputs[1:])).shape
 
 
+def _slice(_: Options, inputs: Sequence[Tensor]) -> Sequence[int]:
+    spans = zip(inputs[0].shape, _ints(inputs[1]), _ints(inputs[2]), strict=True)
+    return [whole - start if size == -1 else size for whole, start, size in spans]
+
+
+def _squeeze(options: Options, inputs: Sequence[Tensor]) -> Sequence[int]:
+    shape = inputs[0].shape
+    axes = {axis % len(shape) for axis in options.get("squeeze_dims") or ()}
+    return [size for axis, size in enumerate(shape) if size != 1 or (axes and axis not in axes)]
+
+
+def _depth_to_space(options: Options, inputs: Sequence[Tensor]) -> Sequence[int]:
+    (batch, height, width, depth), block = inputs[0].shape, options["block_size"]
+    return [batch, height * block, width * block, depth // block**2]
+
+
+def _space_to_depth(options: Options, inputs: Sequence[Tensor]) -> Sequence[int]:
+    (batch, height, width, depth), block = inputs[0].shape, options["block_size"]
+    return [batch, height // block, width // block, depth * block**2]
+
+
+def _space_to_batch(_: Options, inputs: Sequence[Tensor]) -> Sequence[int]:
+    (batch, *space, depth), block = inputs[0].shape, _ints(inputs[1])
+    return [batch * math.prod(block), *((array_of(inputs[2]).sum(axis=1) + space) // block), depth]
+
+
+def _batch_to_space(_: Options, inputs: Sequence[Tensor]) -> Sequence[int]:
+    (batch, *space, depth), block = inputs[0].shape, _ints(inputs[1])
+    return [batch // math.prod(block), *(np.multiply(space, block) - array_of(inputs[2]).sum(axis=1)), depth]
+
+
+def _replace(shape: Shape, axis: int, *sizes: int) -> Sequence[int]:
+    axis %= len(shape)
+    return [*shape[:axis], *sizes, *shape[axis + 1 :]]
+
+
+def _split(options: Options, inputs: Sequence[Tensor]) -> Sequence[int]:
+    shape, axis, count = inputs[1].shape, _ints(inputs[0])[0], options["num_splits"]
+    return _replace(shape, axis, shape[axis] // count)
+
+
+def _split_by_sizes(inputs: Sequence[Tensor], position: int) -> Sequence[int]:
+    shape, sizes, axis = inputs[0].shape, _ints(inputs[1]), _ints(inputs[2])[0]
+    rest = shape[axis] - sum(size for size in sizes if size != -1)
+    return _replace(shape, axis, rest if sizes[position] == -1 else sizes[position])
+
+
 _SAME_SHAPE = (
     "ABS CAST CEIL COS CUMSUM DEQUANTIZE ELU EXP FLOOR GELU HARD_SWISH L2_NORMALIZATION LEAKY_RELU LOG LOGICAL_NOT "
     "LOGISTIC LOG_SOFTMAX NEG QUANTIZE RELU RELU6 RELU_N1_TO_1 REVERSE_V2 ROUND RSQRT SIGN SIN SOFTMAX SQRT SQUARE "
-    "TANH ZEROS_LIKE"
+    "TANH ZEROS_LIKE ADD_N LOCAL_RESPONSE_NORMALIZATION"
 )
 _BROADCASTING = (
     "ADD DIV EQUAL FLOOR_DIV FLOOR_MOD GREATER GREATER_EQUAL LESS LESS_EQUAL LOGICAL_AND LOGICAL_OR MAXIMUM MINIMUM "
@@ -88,6 +135,18 @@ _BY_TYPES: Mapping[str, _Rule] = {
     _BROADCASTING: lambda _, inputs: np.broadcast_shapes(*(tensor.shape for tensor in inputs)),
     "MEAN SUM REDUCE_MAX REDUCE_MIN REDUCE_PROD REDUCE_ANY REDUCE_ALL ARG_MAX ARG_MIN": _reduce,
     "RESHAPE": _reshape,
+    "SQUEEZE": _squeeze,
+    "SLICE": _slice,
+    "DEPTH_TO_SPACE": _depth_to_space,
+    "SPACE_TO_DEPTH": _space_to_depth,
+    "SPACE_TO_BATCH_ND": _space_to_batch,
+    "BATCH_TO_SPACE_ND": _batch_to_space,
+    "SELECT": lambda _, inputs: inputs[1].shape,
+    "UNPACK": lambda options, inputs: _replace(inputs[0].shape, options.get("axis", 0)),
+    "TOPK_V2": lambda _, inputs: _replace(inputs[0].shape, -1, *_ints(inputs[1])),
+    "ONE_HOT": lambda options, inputs: _insert(inputs[0].shape, options.get("axis", 0), _ints(inputs[1])[0]),
+    "GATHER_ND": lambda _, inputs: inputs[1].shape[:-1] + inputs[0].shape[inputs[1].shape[-1] :],
+    "SPLIT": _split,
     "CONCATENATION": _concatenate,
     "GATHER": _gather,
     "FULLY_CONNECTED": _fully_connected,
@@ -109,10 +168,12 @@ _BY_TYPES: Mapping[str, _Rule] = {
 _RULES = {name: rule for names, rule in _BY_TYPES.items() for name in names.split()}
 
 
-def output_shape(operator: Operator, inputs: Sequence[Tensor]) -> Shape | None:
+def output_shape(operator: Operator, inputs: Sequence[Tensor], position: int) -> Shape | None:
     """None where we cannot tell, and the file's shape has to do."""
     try:
-        shape = tuple(map(int, _RULES[operator.type](operator.options, inputs)))
+        uneven = operator.type == "SPLIT_V"  # Every other operator's outputs share one shape.
+        sizes = _split_by_sizes(inputs, position) if uneven else _RULES[operator.type](operator.options, inputs)
+        shape = tuple(map(int, sizes))
     except (ValueError, TypeError, LookupError, ArithmeticError):
         return None
     return shape if min(shape, default=1) >= 0 else None

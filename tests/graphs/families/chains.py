@@ -293,6 +293,19 @@ def _grow(favoured: Sequence[_Step], rng: Random) -> Case:
     return chain.graph.case()
 
 
+def _free_first_size(rng: Random) -> Case:
+    """As after a reshape to [-1, ...] under a free batch: the file says 1 where TFLite works out the real size."""
+    case = _grow(_ANY_STEP, rng)
+    graph = case["subgraphs"][0]
+    stored = {index for index, tensor in enumerate(graph["tensors"]) if "data" in tensor}
+    for operator in graph["operators"]:
+        for tensor in (
+            () if stored.issuperset(operator["inputs"]) else (graph["tensors"][i] for i in operator["outputs"])
+        ):
+            tensor |= {"shape": [1, *tensor["shape"][1:]], "signature": [-1, *tensor["shape"][1:]]}
+    return case | {"keep_shapes": True}
+
+
 def _views_beside_unary(rng: Random) -> Case:
     """A SPLIT's parts read by, or a CONCATENATION's written by, operators that may not expect a view."""
     graph, shape = GraphBuilder(), rng.choice(([2, 2, 4], [2, 2, 2, 2], [1, 2, 4, 4], [2, 4]))
@@ -330,6 +343,18 @@ def _padded_pool(rng: Random) -> Case:
     return graph.case()
 
 
+def _two_backends(rng: Random) -> Case:
+    """GpuAcc refuses weights that are an input, so the convolution and its activation land on different backends."""
+    chain = _Chain(rng, GraphBuilder(), rng.choice(("FLOAT32", "INT8")))
+    x = chain.input([1, 4, 4, 4])
+    weights, bias = chain.weights([1, 3, 3, 4], 4, x)
+    if draw.chance(rng, 0.8):
+        weights = chain.graph.input(weights.dtype, weights.shape, weights.quant)
+    options = {"padding": "SAME", "stride_w": 1, "stride_h": 1, "depth_multiplier": 1}
+    _activation(chain, chain.op("DEPTHWISE_CONV_2D", [x, weights, bias], x.shape, **options))
+    return chain.graph.case()
+
+
 _FAVOURED: dict[str, Sequence[_Step]] = {
     "mixed": _ANY_STEP,
     "fusion": (_window, _window, _dense, _scale_and_shift, _activation, _arithmetic, _pad),
@@ -341,4 +366,9 @@ _FAVOURED: dict[str, Sequence[_Step]] = {
     "partitions": (_fallback, _fallback, _arithmetic, _window, _other_type, _control_flow),
 }
 GENERATORS = {name: partial(_grow, favoured) for name, favoured in _FAVOURED.items()}
-GENERATORS |= {"unary-views": _views_beside_unary, "padded-pool": _padded_pool} | _neighbours.GENERATORS
+GENERATORS |= _neighbours.GENERATORS | {
+    "unary-views": _views_beside_unary,
+    "padded-pool": _padded_pool,
+    "free-size": _free_first_size,
+    "two-backends": _two_backends,
+}

@@ -16,7 +16,7 @@ UNKNOWN = Verdict(None, confirmed=False)
 # What a predicate raises on an operator that lacks an operand, a dimension or a value that its type must have.
 MALFORMED = (LookupError, ValueError, ArithmeticError)
 
-_FATAL_EFFECTS = ("fail", "crash", "assert")
+_FATAL_EFFECTS = ("fail", "crash", "crash-reading", "assert")
 _ASSERT_NOTE = "This is an assert that Debian's build keeps; what other builds do instead is unconfirmed."
 
 
@@ -80,8 +80,10 @@ class _Walk:
         return Verdict(placement, any(reason.fatal for reason in self.reasons), tuple(self.reasons), (), confirmed)
 
     def _place(self) -> str | None:
-        if found := self._first(self.node, "visit", None):
-            raise _Decided(None if self._note(self.node, *found, None).fatal else TFLITE)
+        for rule, hit in hits(self.book.rules_for(self.node.type), self.node, None, "visit", None, self.target.armnn):
+            reason = self._note(self.node, rule, hit, None)
+            if rule.effect != "crash-reading":  # After that, the rest of the walk says where it would run.
+                raise _Decided(None if reason.fatal else TFLITE)
         layers = layers_of(self.node, self.book)
         homes = {layer: self._ask(layer, self.target.backends) for layer in layers if layer.asked_at == "validate"}
         # An operator's own layer says where it runs; its activation and constants may land elsewhere.

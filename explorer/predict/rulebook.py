@@ -17,12 +17,12 @@ from explorer.predict.target import choices
 from explorer.predict.verdict import Cause, Stage
 from explorer.resources import Entry, data_dir, read_yaml
 
-Effect: TypeAlias = Literal["refuse", "throw", "reassign", "fail", "crash", "assert", "miscompute"]
+Effect: TypeAlias = Literal["refuse", "throw", "reassign", "fail", "crash", "crash-reading", "assert", "miscompute"]
 
 # The effects that each stage can have; the first is its default.
 _EFFECTS: dict[str, tuple[Effect, ...]] = {
     "prepare": ("fail",),
-    "visit": ("refuse", "throw", "crash", "assert"),
+    "visit": ("refuse", "throw", "crash", "crash-reading", "assert"),
     "validate": ("refuse", "throw", "crash", "assert"),
     "build": ("fail", "crash", "assert"),
     "optimize": ("fail", "reassign", "crash", "assert"),

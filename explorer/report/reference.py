@@ -20,6 +20,7 @@ _EFFECTS = {
     "reassign": "moves to the next backend, else fatal",
     "fail": "fatal",
     "crash": "crashes",
+    "crash-reading": "crashes, reading a value that does not exist yet",
     "assert": "aborts in Debian's build",
     "miscompute": "loads, with wrong values",
 }

@@ -65,3 +65,43 @@ rules:
     why: With disable-tflite-runtime-fallback on, one operator that would fall back stops the whole model.
     source: armnn/delegate/classic/src/armnn_delegate.cpp
     cause: parameter
+
+  # The delegate takes a dimension of 0, and an output without dimensions, for a shape that is not known yet.
+  - id: empty-tensor
+    operators: [
+      SLICE, STRIDED_SLICE, REVERSE_V2, GATHER, GATHER_ND, SCATTER_ND, PAD, PADV2, MIRROR_PAD, MEAN, SUM, REDUCE_MAX,
+      REDUCE_MIN, REDUCE_PROD, ARG_MAX, ARG_MIN, RESIZE_BILINEAR, RESIZE_NEAREST_NEIGHBOR, SPACE_TO_DEPTH,
+      DEPTH_TO_SPACE, SPACE_TO_BATCH_ND, BATCH_TO_SPACE_ND, RESHAPE, TRANSPOSE, TILE, PACK, AVERAGE_POOL_2D,
+      MAX_POOL_2D, L2_POOL_2D,
+    ]
+    backends: [GpuAcc, CpuAcc]
+    stage: validate
+    effect: throw
+    when: {zero_dimension_at: {of: [input, indices, updates, output]}}
+    message: "Dimension index: {index} not specified. Tensor shape not inferred yet."
+    why: The delegate takes a dimension of 0 for one whose size is unknown.
+    source: armnn/src/armnn/Tensor.cpp
+    cause: shape
+  - operators: all
+    stage: optimize
+    source: armnn/src/armnn/Layer.cpp
+    cause: shape
+    checks:
+      - id: empty-constant
+        when: {empty_constant: {of: [input, indices, left, right]}}
+        message: Constant layer m_LayerOutput output shape can not have an unspecified dimension
+        why: The delegate takes a dimension of 0 for one whose size is unknown.
+        source: armnn/src/armnn/layers/ConstantLayer.cpp
+      - id: scalar-not-inferred
+        when:
+          all:
+            - not: {switch_on: {name: infer-output-shape}}
+            - not: {operator_is: {types: [STRIDED_SLICE, SQUEEZE, SCATTER_ND]}}
+            - scalar: {of: output}
+        message: Dimensionality can not be NotSpecified while using ShapeInferenceMethod::ValidateOnly
+        why: The support check lets an output without dimensions through, and the optimizer then stops on it.
+        rewrites: keep-a-dimension
+      - id: empty-not-inferred
+        when: {all: [{not: {switch_on: {name: infer-output-shape}}}, {empty: {of: output}}]}
+        message: Unspecified dimension while using ShapeInferenceMethod::ValidateOnly
+        why: The support check lets a dimension of 0 through, and the optimizer takes it for an unknown size.

@@ -38,15 +38,6 @@ rules:
       - stage: optimize
         source: armnn/src/armnn/Layer.cpp
         checks:
-          - id: elementwise-scalar-not-inferred
-            when: {all: [{not: {switch_on: {name: infer-output-shape}}}, {scalar: {of: output}}]}
-            message: Dimensionality can not be NotSpecified while using ShapeInferenceMethod::ValidateOnly
-            why: The support check lets an output without dimensions through, and the optimizer then stops on it.
-            rewrites: keep-a-dimension
-          - id: elementwise-empty-not-inferred
-            when: {all: [{not: {switch_on: {name: infer-output-shape}}}, {empty: {of: output}}]}
-            message: Unspecified dimension while using ShapeInferenceMethod::ValidateOnly
-            why: The support check lets a dimension of 0 through, and the optimizer takes it for an unknown size.
           - id: elementwise-empty-broadcast
             when: {all: [{present: {of: right}}, {zero_dimension_at: {of: output}}]}
             message: "Dimension index: {index} not specified. Tensor shape not inferred yet."

@@ -13,22 +13,6 @@ rules:
       - {id: gpu-concatenation-view-unexpected, operators: CONCATENATION, when: joined_view_taken_for_whole,
          rewrites: copy-before-concatenation}
 
-  - operators: [AVERAGE_POOL_2D, MAX_POOL_2D, L2_POOL_2D]
-    stage: optimize
-    effect: reassign
-    message: Pooling region that is entirely outside input tensor is unsupported
-    why: The optimizer merges the two, and Compute Library refuses a window that covers nothing but padding.
-    source: acl/src/gpu/cl/kernels/ClPool2dKernel.cpp
-    cause: parameter
-    checks:
-      - {id: gpu-average-within-padding, operators: [AVERAGE_POOL_2D, L2_POOL_2D], backends: GpuAcc,
-         when: {all: [{not: &quantized {quantized: {of: input}}}, pool_window_within_folded_pad]}}
-      - {id: gpu-maximum-within-padding, operators: MAX_POOL_2D, backends: GpuAcc, when: pool_window_within_folded_pad}
-      - {id: cpu-maximum-within-padding, operators: MAX_POOL_2D, backends: CpuAcc,
-         when: {all: [*quantized, pool_window_within_folded_pad]},
-         message: Pooling region that is entirely outside input tensor is unsupported for non-float types,
-         source: acl/src/cpu/kernels/CpuPool2dKernel.cpp}
-
   - id: activation-fused-across-backends
     operators: [CONV_2D, DEPTHWISE_CONV_2D]
     stage: optimize

@@ -31,9 +31,6 @@ rules:
       - {id: conv-empty, backends: [GpuAcc, CpuAcc], stage: validate, effect: throw,
          when: {zero_dimension_at: {of: [input, output]}},
          message: "Dimension index: {index} not specified. Tensor shape not inferred yet."}
-      - {id: ref-conv-empty, backends: CpuRef, stage: optimize,
-         when: {all: [{not: {switch_on: {name: infer-output-shape}}}, {empty: {of: output}}]},
-         message: Unspecified dimension while using ShapeInferenceMethod::ValidateOnly}
 
   # From 23.11 the visitor counts the DEQUANTIZE of a constant as a constant.
   - stage: validate

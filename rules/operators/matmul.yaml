@@ -21,11 +21,6 @@ rules:
           - {id: empty-rows-refused, backends: [GpuAcc, CpuAcc], stage: validate, effect: throw, when: empty_as_asked}
           - {id: empty-rows-reshaped, backends: [GpuAcc, CpuAcc], stage: build, when: {zero_dimension_at: {of: output}}}
           - {id: matmul-empty-operand, operators: BATCH_MATMUL, stage: load, when: {zero_dimension_at: {of: inputs}}}
-      - id: empty-rows-not-inferred
-        stage: optimize
-        when: {all: [{not: {switch_on: {name: infer-output-shape}}}, {empty: {of: output}}]}
-        message: Unspecified dimension while using ShapeInferenceMethod::ValidateOnly
-        source: armnn/src/armnn/Layer.cpp
 
   - stage: build
     message: Tried to connect an output slot to an input slot, but the latter already has a connection

@@ -86,14 +86,6 @@ rules:
         why: Arm NN takes every UINT8 tensor for a quantized one, and its optimizer refuses a scale of 0.
         source: armnn/src/armnn/Network.cpp
         cause: quantization
-      - id: log-softmax-scalar
-        operators: LOG_SOFTMAX
-        when: {all: [{not: {switch_on: {name: infer-output-shape}}}, {scalar: {of: output}}]}
-        message: Dimensionality can not be NotSpecified while using ShapeInferenceMethod::ValidateOnly
-        why: The support check lets an output without dimensions through, and the optimizer then stops on it.
-        source: armnn/src/armnn/Layer.cpp
-        cause: shape
-        rewrites: keep-a-dimension
 
   - id: log-softmax-quantized
     operators: LOG_SOFTMAX

@@ -77,11 +77,10 @@ rules:
         source: armnn/src/backends/reference/RefLayerSupport.cpp
         cause: data-type
 
-      # The crash really comes in the support check. As a fault of building, it leaves the operator its backend.
       - id: pad-value-unknown
         operators: PADV2
-        stage: build
-        effect: crash
+        stage: visit
+        effect: crash-reading
         when: {known_only_at_run_time: {inputs: 2}}
         message: ""
         why: >

@@ -36,3 +36,19 @@ rules:
     checks:
       - {id: mirror-pad-folded, backends: [CpuAcc, CpuRef]}
       - {id: gpu-mirror-pad-folded, backends: GpuAcc, confirmed: false}
+
+  - operators: [AVERAGE_POOL_2D, MAX_POOL_2D, L2_POOL_2D]
+    stage: optimize
+    effect: reassign
+    message: Pooling region that is entirely outside input tensor is unsupported
+    why: The optimizer merges the two, and Compute Library refuses a window that covers nothing but padding.
+    source: acl/src/gpu/cl/kernels/ClPool2dKernel.cpp
+    cause: parameter
+    checks:
+      - {id: gpu-average-within-padding, operators: [AVERAGE_POOL_2D, L2_POOL_2D], backends: GpuAcc,
+         when: {all: [{not: *quantized}, pool_window_within_folded_pad]}}
+      - {id: gpu-maximum-within-padding, operators: MAX_POOL_2D, backends: GpuAcc, when: pool_window_within_folded_pad}
+      - {id: cpu-maximum-within-padding, operators: MAX_POOL_2D, backends: CpuAcc,
+         when: {all: [*quantized, pool_window_within_folded_pad]},
+         message: Pooling region that is entirely outside input tensor is unsupported for non-float types,
+         source: acl/src/cpu/kernels/CpuPool2dKernel.cpp}

@@ -1,6 +1,6 @@
 operators:
   QUANTIZE: {constants: input}
-  DEQUANTIZE: {constants: input, skip: scalar-output}
+  DEQUANTIZE: {constants: input, skip: [scalar-output, scalar-not-inferred]}
 
 shared:
   - &computed {not_constant: {of: input}}

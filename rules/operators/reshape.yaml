@@ -167,8 +167,8 @@ rules:
 
   - id: fill-value-read-too-early
     operators: FILL
-    stage: build
-    effect: crash
+    stage: visit
+    effect: crash-reading
     when: {value_arrives_at_run_time: {of: value}}
     message: ""
     why: >

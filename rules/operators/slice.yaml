@@ -159,11 +159,10 @@ rules:
       - {id: reverse-type-at-load, operators: REVERSE_V2, since: "23.11", when: *reverse-type,
          message: "ReverseV2QueueDescriptor:  Tensor type is not supported.", cause: data-type}
 
-  # The crash really comes in the support check. As a fault of building, it leaves the operator its backend.
   - id: slice-bounds-unknown
     operators: SLICE
-    stage: build
-    effect: crash
+    stage: visit
+    effect: crash-reading
     when: {known_only_at_run_time: {inputs: [1, 2]}}
     message: ""
     why: >

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from explorer.predict.conditions import Hit, Roles, lowering, predicate
 from explorer.predict.node import Node
-from explorer.predict.predicates.common import differing
-from explorer.predict.predicates.unary import empty_hit
+from explorer.predict.predicates.common import differing, empty_hit
 
 
 @lowering

@@ -5,7 +5,6 @@ from __future__ import annotations
 from explorer.model import Operator
 from explorer.predict.conditions import Hit, predicate
 from explorer.predict.node import Operand, Site
-from explorer.predict.predicates.pad_folding import _foldable, _pads_with_zero, _pool_axes, _pool_folds
 
 # GpuAcc's code for these takes each of its tensors for a whole one, never a view of another.
 _NEED_WHOLE_TENSORS = (
@@ -13,7 +12,6 @@ _NEED_WHOLE_TENSORS = (
     "SQRT",
 )  # fmt: skip
 _FUSABLE = ("RELU", "RELU6", "RELU_N1_TO_1", "TANH", "LOGISTIC", "HARD_SWISH", "LEAKY_RELU", "ELU")
-_LOWEST = {"FLOAT32": float("-inf"), "INT8": -128, "UINT8": 0}
 
 
 def _gpu_can_view(parts: list[Operand], whole: Operand) -> bool:
@@ -54,28 +52,6 @@ def joined_view_taken_for_whole(site: Site) -> Hit | None:
     for writer in writers if len(writers) == len(parts) and _gpu_can_view(parts, site.node["output"]) else ():
         if _needs_whole_tensors(site, writer):
             return Hit(f"{writer.type} {writer.id} writes straight into a part of its output", site.node["output"])
-    return None
-
-
-def _pads_with_lowest(site: Site, pad: Operator) -> bool:
-    operand = site.node["input"]
-    stored: tuple[float, ...] | None = (operand.zero_point if pad.type == "PAD" else 0,)
-    if pad.type == "PADV2":
-        stored = site.graph.subgraphs[pad.subgraph].tensors[pad.inputs[2]].values
-    return stored == (_LOWEST.get(operand.dtype),)
-
-
-@predicate
-def pool_window_within_folded_pad(site: Site) -> Hit | None:
-    found = _foldable(site, ("PAD", "PADV2", "MIRROR_PAD"))
-    if found is None:
-        return None
-    pad, amounts = found
-    takes_maximum = site.node.type == "MAX_POOL_2D"
-    folds = _pads_with_lowest(site, pad) if takes_maximum else _pads_with_zero(site, pad) and _pool_folds(site, pad)
-    for (window, *own), added in zip(_pool_axes(site.node), amounts, strict=True):
-        if folds and window <= max(map(sum, zip(own, added, strict=True))):
-            return Hit(f"the {pad.type} before it adds a border as wide as its window of {window}", site.node["input"])
     return None
 
 

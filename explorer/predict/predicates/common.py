@@ -165,3 +165,29 @@ def option_not_in(node: Node, *, name: str, values: Values) -> Hit | None:
     if value is None or value in values:
         return None
     return Hit(f"its option {name} is {value}, and only {either(values)} is taken", facts={"value": value})
+
+
+@predicate
+def zero_dimension_at(node: Node, *, of: Roles) -> Hit | None:
+    """Like `empty`, and gives the {index} of the first dimension of 0."""
+    return next((empty_hit(operand) for operand in node.select(of) if 0 in operand.shape), None)
+
+
+@predicate
+def empty_constant(node: Node, *, of: Roles) -> Hit | None:
+    return first(node, of, lambda o: o.constant and 0 in o.shape, lambda _: "is an empty constant")
+
+
+@predicate
+def layer_output_unscaled_uint8(node: Node) -> Hit | None:
+    """A constant operand is a layer too."""
+
+    def faulty(operand: Operand) -> bool:
+        return (operand.is_output or operand.constant) and operand.dtype == "UINT8" and operand.scale == 0
+
+    return first(node, ("outputs", "input"), faulty, lambda _: "is UINT8 without a scale")
+
+
+def empty_hit(operand: Operand) -> Hit:
+    found = f"{named(operand)} is empty (shape {list(operand.shape)})"
+    return Hit(found, operand, {"index": operand.shape.index(0)})

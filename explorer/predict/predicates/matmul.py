@@ -6,8 +6,7 @@ from itertools import zip_longest
 
 from explorer.predict.conditions import Hit, Roles, predicate
 from explorer.predict.node import Node, Operand, Site
-from explorer.predict.predicates.common import first, named
-from explorer.predict.predicates.unary import zero_dimension_at
+from explorer.predict.predicates.common import first, named, zero_dimension_at
 
 
 def _as_matrix(operand: Operand, width: int) -> tuple[int, ...]:

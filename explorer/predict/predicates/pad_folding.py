@@ -7,6 +7,7 @@ from explorer.predict.conditions import Hit, predicate
 from explorer.predict.node import Node, Site
 
 _Amounts = list[tuple[int, int]]  # Before and after, along the height and then the width.
+_LOWEST = {"FLOAT32": float("-inf"), "INT8": -128, "UINT8": 0}
 
 
 def _foldable(site: Site, types: tuple[str, ...]) -> tuple[Operator, _Amounts] | None:
@@ -77,3 +78,25 @@ def mirror_pad_folded(site: Site) -> Hit | None:
     else:
         wrong = _pads_with_zero(site, found[0]) and ("POOL" not in site.node.type or _pool_folds(site, found[0]))
     return Hit("its input comes from a MIRROR_PAD that nothing else reads", operand) if wrong else None
+
+
+def _pads_with_lowest(site: Site, pad: Operator) -> bool:
+    operand = site.node["input"]
+    stored: tuple[float, ...] | None = (operand.zero_point if pad.type == "PAD" else 0,)
+    if pad.type == "PADV2":
+        stored = site.graph.subgraphs[pad.subgraph].tensors[pad.inputs[2]].values
+    return stored == (_LOWEST.get(operand.dtype),)
+
+
+@predicate
+def pool_window_within_folded_pad(site: Site) -> Hit | None:
+    found = _foldable(site, ("PAD", "PADV2", "MIRROR_PAD"))
+    if found is None:
+        return None
+    pad, amounts = found
+    takes_maximum = site.node.type == "MAX_POOL_2D"
+    folds = _pads_with_lowest(site, pad) if takes_maximum else _pads_with_zero(site, pad) and _pool_folds(site, pad)
+    for (window, *own), added in zip(_pool_axes(site.node), amounts, strict=True):
+        if folds and window <= max(map(sum, zip(own, added, strict=True))):
+            return Hit(f"the {pad.type} before it adds a border as wide as its window of {window}", site.node["input"])
+    return None

@@ -131,15 +131,5 @@ def value_arrives_at_run_time(node: Node, *, of: Roles) -> Hit | None:
 
 
 @predicate
-def layer_output_unscaled_uint8(node: Node) -> Hit | None:
-    """A constant operand is a layer too."""
-
-    def faulty(operand: Operand) -> bool:
-        return (operand.is_output or operand.constant) and operand.dtype == "UINT8" and operand.scale == 0
-
-    return first(node, ("outputs", "input"), faulty, lambda _: "is UINT8 without a scale")
-
-
-@predicate
 def uint8_per_channel(node: Node, *, of: Roles) -> Hit | None:
     return first(node, of, lambda o: o.dtype == "UINT8" and o.per_channel, lambda _: "is UINT8 with several scales")

@@ -160,7 +160,7 @@ def oddity(rng: Random) -> Case:
     if rng.random() < 0.5:
         g.op("GATHER", [g.input("STRING", [4]), g.constant([0, 1])], out=Spec("STRING", [2]), axis=0)
     else:
-        g.op("PAD", [g.input(F32, []), g.input("INT32", [0, 2])], out=f32())
+        g.op("PAD", [g.input(F32, []), g.constant([], dtype="INT32", shape=[0, 2])], out=f32())
     return g.case()
 
 

@@ -54,8 +54,11 @@ def _before_concatenation(graph: Json, index: int) -> list[Json]:
     writer = next(operator for operator in graph["operators"] if index in operator["outputs"])
     twins = [_add(graph, dict(graph["tensors"][output])) for output in writer["outputs"]]
     parts = [index, twins[writer["outputs"].index(index)]]
-    graph["outputs"] += [twin for twin in twins if twin not in parts]
-    return [writer | {"outputs": twins}, _operator("CONCATENATION", parts, [_like(graph, index, [])], axis=0)]
+    graph["outputs"] += [output for output in twins if output not in parts]
+    # The converter never lets two operators share their state.
+    state = {i: _add(graph, dict(t)) for i, t in enumerate(list(graph["tensors"])) if t.get("variable")}
+    twin = writer | {"inputs": [state.get(i, i) for i in writer["inputs"]], "outputs": twins}
+    return [twin, _operator("CONCATENATION", parts, [_like(graph, index, [])], axis=0)]
 
 
 def _is_plain(tensor: Json) -> bool:

@@ -22,3 +22,13 @@ rules:
     why: The optimizer of {backend} merges the two all the same. A list with only one of these backends avoids it.
     source: armnn/src/armnn/Network.cpp, armnn/src/backends/neon/NeonBackend.cpp
     cause: parameter
+
+  - id: lstms-share-one-step
+    operators: UNIDIRECTIONAL_SEQUENCE_LSTM
+    backends: [GpuAcc, CpuAcc]
+    stage: load
+    when: step_flattened_by_earlier_lstm
+    message: "Invalid dimension index: 2 (number of dimensions is 2)"
+    why: Setting up that one removes the time axis from that tensor. Batch-major LSTMs do not.
+    source: armnn/src/backends/neon/workloads/NeonUnidirectionalSequenceLstmFloatWorkload.cpp
+    cause: shape

@@ -355,6 +355,24 @@ def _two_backends(rng: Random) -> Case:
     return chain.graph.case()
 
 
+def _two_lstms(rng: Random) -> Case:
+    """Stacked or side by side, over few steps, as in a model that streams."""
+    graph, time_major, steps, batch = GraphBuilder(), draw.chance(rng, 0.7), rng.choice((1, 1, 2)), rng.choice((1, 2))
+    x = graph.input("FLOAT32", [steps, batch, 2] if time_major else [batch, steps, 2])
+    weights, biases = [graph.constant(0.5, shape=[2, 2])] * 8, [graph.constant(0.5, shape=[2])] * 4
+
+    def lstm(source: Tensor) -> Tensor:
+        state = [graph.variable("FLOAT32", [batch, 2]) for _ in range(2)]
+        operands = [source, *weights, *[None] * 3, *biases, None, None, *state, *[None] * 4]
+        return graph.op(
+            "UNIDIRECTIONAL_SEQUENCE_LSTM", operands, x, fused_activation_function="TANH", time_major=time_major
+        )
+
+    first = lstm(x)
+    lstm(first if draw.chance(rng, 0.7) else x)
+    return graph.case()
+
+
 _FAVOURED: dict[str, Sequence[_Step]] = {
     "mixed": _ANY_STEP,
     "fusion": (_window, _window, _dense, _scale_and_shift, _activation, _arithmetic, _pad),
@@ -371,4 +389,5 @@ GENERATORS |= _neighbours.GENERATORS | {
     "padded-pool": _padded_pool,
     "free-size": _free_first_size,
     "two-backends": _two_backends,
+    "two-lstms": _two_lstms,
 }

@@ -71,14 +71,12 @@ def activation_on_other_backend(site: Site) -> Hit | None:
 
 @predicate
 def step_flattened_by_earlier_lstm(site: Site) -> Hit | None:
-    """An LSTM over one time-major step drops the time axis of its input and output in place. The next one misses it."""
+    """An LSTM over one time-major step drops the time axis of its input in place. A second reader misses it."""
     steps, backend = site.node["input"], site.placements[site.operator.id]
-    for other in (site.producer(steps), *site.readers(steps)) if steps.shape[0] == 1 else ():
-        if other is None:
-            continue
+    for other in site.readers(steps) if steps.shape[0] == 1 else ():
         if other.id == site.operator.id:
             break
         flattens = other.type == site.operator.type and other.options.get("time_major")
         if flattens and site.shares_partition(other) and site.placements[other.id] == backend:
-            return Hit(f"it shares a tensor of one time step with LSTM {other.id}", steps)
+            return Hit(f"LSTM {other.id} reads the same single time step", steps)
     return None

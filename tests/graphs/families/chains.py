@@ -369,7 +369,7 @@ def _two_lstms(rng: Random) -> Case:
         )
 
     first = lstm(x)
-    lstm(first if draw.chance(rng, 0.7) else x)
+    lstm(first if draw.chance(rng, 0.4) else x)
     return graph.case()
 
 

@@ -33,10 +33,14 @@ def add_target(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--rules", metavar="DIR", help="rules to add or override, for a patched build")
 
 
-def target_keywords(args: argparse.Namespace) -> dict[str, Any]:
-    """The keyword arguments for `report_on`."""
-    for option in args.option:
+def parse_options(options: list[str]) -> dict[str, str]:
+    for option in options:
         if "=" not in option:
             raise ExplorerError(f"--option takes KEY=VALUE, such as {option}=true.")
-    options = dict(option.split("=", 1) for option in args.option)
+    return dict(option.split("=", 1) for option in options)
+
+
+def target_keywords(args: argparse.Namespace) -> dict[str, Any]:
+    """The keyword arguments for `report_on`."""
+    options = parse_options(args.option)
     return {"backends": args.backends, "armnn": args.armnn, "options": options, "rules": args.rules}

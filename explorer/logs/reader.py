@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import chain
 
 from explorer.errors import ExplorerError
+from explorer.logs.capture import is_comparison
 from explorer.logs.diagnosis import diagnose
 from explorer.logs.excerpt import Excerpt
 from explorer.logs.runs import split_runs
@@ -22,7 +23,7 @@ def read_logs(sources: Sequence[Source], *, run: int | None = None) -> Log:
     if run is not None and not 1 <= run <= len(runs):
         held = "one run" if len(runs) == 1 else f"runs 1 to {len(runs)}"
         raise ExplorerError(f"There is no run {run}: the log holds {held}.")
-    chosen = max(runs, key=_interest) if run is None else runs[run - 1]
+    chosen = max([r for r in runs if not is_comparison(r)] or runs, key=_interest) if run is None else runs[run - 1]
     return Log(
         **vars(chosen),
         names=tuple(map(source_name, sources)),

@@ -20,7 +20,7 @@ _MOST_REMARKS = 2
 
 _ENDINGS: set[Role] = {"failure", "symptom", "exception", "crash", "unplaced", "built", "loaded", "ran"}
 CHECKS: set[Role] = {"refusal", "rejected", "declined", "unsupported", "layer-refusal", "partition", "step"}
-_ACTIVITY: set[Role] = _ENDINGS | CHECKS | {"created", "warning", "workload"}
+_ACTIVITY: set[Role] = _ENDINGS | CHECKS | {"created", "warning", "workload", "attempt"}
 
 
 @dataclass
@@ -88,9 +88,9 @@ def _starts_another(run: Transcript, entry: Entry) -> bool:
     if entry.message is None:
         return not entry.level and is_conversation(entry.line) and run.has(*_ENDINGS)
     role = entry.message.role
-    if entry.continues or role not in ("command", "heading", "start", "banner", "created"):
+    if entry.continues or role not in ("command", "heading", "attempt", "start", "banner", "created"):
         return False
-    if role in ("command", "heading"):
+    if role in ("command", "heading", "attempt"):
         return run.has(*_ACTIVITY)
     # An application may create several delegates before it applies one.
     return run.has(role) and run.has(*_ENDINGS, *CHECKS, "shutdown")

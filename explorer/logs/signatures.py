@@ -20,6 +20,8 @@ Role: TypeAlias = Literal[
     "refusal", "rejected", "declined", "thrown-in", "unsupported",
     # Building and running partitions.
     "partition", "step", "built", "loaded", "ran", "workload", "layer-refusal", "unplaced", "shutdown",
+    # What `explorer trace` adds.
+    "attempt", "traced",
     # Faults.
     "failure", "symptom", "exception", "crash", "warning", "gpu-missing",
     # No bearing on the outcome.

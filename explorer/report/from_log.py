@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import filterfalse
 
 from explorer.logs import Fault, Log, Reconciled, Run
+from explorer.logs.capture import capture_of, is_comparison
 from explorer.logs.faults import make_fault
 from explorer.report.advice import rewrite
+from explorer.report.from_capture import capture_findings
 from explorer.report.types import Finding
 
 _SEVERITIES = ("fatal", "warning", "note")
@@ -25,6 +28,8 @@ def log_findings(log: Log, reconciled: Reconciled | None, model_findings: tuple[
             replace(finding, rewrites=tuple(r for r in finding.rewrites if r.id != _ASKS_FOR_THE_MODEL))
             for finding in _beside_model(log, reconciled, model_findings)
         ]
+    if (capture := capture_of(log, log.runs)) and not (reconciled and reconciled.set_aside):
+        findings = [*findings, *capture_findings(capture)]
     findings += _list_of_runs(log)
     return tuple(sorted(findings, key=lambda finding: _SEVERITIES.index(finding.severity)))
 
@@ -32,7 +37,7 @@ def log_findings(log: Log, reconciled: Reconciled | None, model_findings: tuple[
 def log_headline(log: Log, findings: Sequence[Finding]) -> str:
     """The verdict in one sentence, where there is no model."""
     own = [f for f in findings if f.severity != "note" and all(log.first_line <= n <= log.last_line for n in f.lines)]
-    subject = f"Run {log.number} of {len(log.runs)}" if len(log.runs) > 1 else "The model"
+    subject = f"Run {log.number} of {len(log.runs)}" if _has_rivals(log) else "The model"
     main = _in_a_sentence(own[0].title) if own else ""
     if log.outcome == "fails":
         return f"{subject} fails to load: {main}." if main else f"{subject} fails to load."
@@ -122,7 +127,7 @@ def _from_other_runs(log: Log) -> list[Finding]:
         return []
     seen = {fault.id for fault in log.faults}
     findings = []
-    for run in log.runs:
+    for run in filterfalse(is_comparison, log.runs):
         for fault in run.faults:
             if fault.severity == "fatal" and fault.certain and fault.id not in seen:
                 seen.add(fault.id)
@@ -130,8 +135,13 @@ def _from_other_runs(log: Log) -> list[Finding]:
     return findings
 
 
+def _has_rivals(log: Log) -> bool:
+    """Whether the verdict could be on another run. A capture's comparisons have findings of their own."""
+    return any(run.number != log.number and not is_comparison(run) for run in log.runs)
+
+
 def _list_of_runs(log: Log) -> list[Finding]:
-    if len(log.runs) == 1:
+    if not _has_rivals(log):
         return []
     listed = " ".join(map(_describe, log.runs[:_MOST_RUNS_LISTED]))
     return [_conclusion("several-runs", name=str(len(log.runs)), node=str(log.number), reason=listed)]

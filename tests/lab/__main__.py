@@ -8,6 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from tests.lab import python
 from tests.lab.probe import TARGETS, outcome, probe, record, write_recording
 from tests.lab.toolchain import HOME, build, download
 
@@ -30,12 +31,16 @@ def main() -> None:
     rec.add_argument("--target", action="append", help=f"a backend list; repeatable (default: {TARGETS})")
     rec.add_argument("--option", action="append", default=[], metavar="key=value", help="a delegate option")
     rec.add_argument("--jobs", type=int, default=os.cpu_count())
+    trace = commands.add_parser("trace", help="`explorer trace` with the real delegate, in an arm64 Python")
+    trace.add_argument("arguments", nargs=argparse.REMAINDER, help="MODEL, then any of its flags")
     args = parser.parse_args()
 
     if args.command == "setup":
         download()
         build()
         print(f"ready; the sources are in {HOME / 'src'}")
+    elif args.command == "trace":
+        sys.exit(python.trace(args.arguments))
     elif args.command == "log":
         env = {f"PROBE_{flag.upper()}": "1" for flag in ("invoke", "verbose") if getattr(args, flag)}
         text, report = probe("load", args.model, args.options, **env)

@@ -12,16 +12,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tests.lab.toolchain import HOME, LIBS, probe_program
+from tests.lab.toolchain import LIBS, probe_program, qemu
 
 TARGETS = ["GpuAcc", "CpuAcc", "CpuRef", "GpuAcc,CpuAcc"]
 
 
 def emulate(*command: str | Path, **env: str) -> str:
     """Run an arm64 program and return both of its streams, in order."""
-    qemu = ["qemu-aarch64-static", "-cpu", "cortex-a76", "-L", HOME / "root", "-E", f"LD_LIBRARY_PATH={LIBS}"]
     done = subprocess.run(
-        ["prlimit", "--core=0", *qemu, *command],
+        [*qemu([LIBS]), *command],
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         env=os.environ | env,

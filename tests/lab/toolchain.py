@@ -37,18 +37,13 @@ def run(*command: str | Path, cwd: Path | None = None) -> str:
     return done.stdout
 
 
-def download() -> None:
-    """Unpack Debian's arm64 libraries and the sources of Arm NN, Compute Library and TFLite into HOME."""
-    run("apt-get", "update")
-    run("apt-get", "install", "-y", *HOST_PACKAGES)
+def apt_get(apt: Path, suites: list[str], kinds: list[str]) -> list[str]:
+    """An updated apt-get for arm64, which keeps its state in `apt` and leaves the machine's alone."""
     mirror = run("apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian").split()[0]
-    apt = HOME / "apt"
     for folder in ("lists/partial", "archives/partial"):
         (apt / folder).mkdir(parents=True, exist_ok=True)
     (apt / "status").touch()
-    # TensorFlow Lite is in unstable only.
-    lines = [f"{kind} {mirror} {suite} main" for kind in ("deb", "deb-src") for suite in ("trixie", "sid")]
-    (apt / "sources.list").write_text("\n".join(lines))
+    (apt / "sources.list").write_text("\n".join(f"{kind} {mirror} {suite} main" for kind in kinds for suite in suites))
     settings = {
         "Dir::Etc::sourcelist": apt / "sources.list",
         "Dir::Etc::sourceparts": "-",
@@ -59,16 +54,31 @@ def download() -> None:
         "APT::Architectures": "arm64",
         "APT::Install-Recommends": "false",
     }
-    apt_get = ["apt-get", *(f"-o{key}={value}" for key, value in settings.items())]
-    run(*apt_get, "update")
-    run(*apt_get, "install", "-y", "--download-only", *ARM_PACKAGES)
+    command = ["apt-get", *(f"-o{key}={value}" for key, value in settings.items())]
+    run(*command, "update")
+    return command
+
+
+def qemu(libraries: list[Path]) -> list[str | Path]:
+    """What goes before an arm64 command."""
+    emulator = ["qemu-aarch64-static", "-cpu", "cortex-a76", "-L", HOME / "root"]
+    return ["prlimit", "--core=0", *emulator, "-E", f"LD_LIBRARY_PATH={':'.join(map(str, libraries))}"]
+
+
+def download() -> None:
+    """Unpack Debian's arm64 libraries and the sources of Arm NN, Compute Library and TFLite into HOME."""
+    run("apt-get", "update")
+    run("apt-get", "install", "-y", *HOST_PACKAGES)
+    apt = HOME / "apt"
+    arm_apt = apt_get(apt, ["trixie", "sid"], ["deb", "deb-src"])  # TensorFlow Lite is in unstable only.
+    run(*arm_apt, "install", "-y", "--download-only", *ARM_PACKAGES)
     for package in (apt / "archives").glob("*.deb"):
         run("dpkg", "-x", package, HOME / "root")
     if not (HOME / "root/lib").exists():
         (HOME / "root/lib").symlink_to("usr/lib")
     source = HOME / "src"
     source.mkdir(exist_ok=True)
-    run(*apt_get, "source", "--download-only", "--tar-only", *SOURCES, cwd=source)
+    run(*arm_apt, "source", "--download-only", "--tar-only", *SOURCES, cwd=source)
     for archive in source.glob("*.orig.tar.*"):
         only = ["--wildcards", "*/tensorflow/lite"] if archive.name.startswith("tensorflow") else []
         run("tar", "xf", archive, *only, cwd=source)
@@ -80,6 +90,10 @@ def compiler_flags() -> list[str]:
     flags = ["-std=c++17", "-O1", "-w", "-DFMT_HEADER_ONLY", "-include", "algorithm", "-include", "cstdint"]
     flags += [f"-ffile-prefix-map={ARMNN.parent}/=", f"-I{HOME / 'include'}"]
     return flags + [f"-I{ARMNN / folder}" for folder in folders.split()]
+
+
+def delegate_sources() -> list[Path]:
+    return [*ARMNN.glob("delegate/classic/src/*.cpp"), *ARMNN.glob("delegate/common/src/*.cpp")]
 
 
 def link(inputs: list[str | Path], program: Path) -> None:
@@ -103,10 +117,9 @@ def build() -> None:
     run("aarch64-linux-gnu-gcc", "-shared", "-fPIC", "-w", "-Wl,-Bsymbolic", f"-I{include}", *stub,
         "-o", LIBS / "libOpenCL.so")  # fmt: skip
     flags = compiler_flags()
-    sources = [*ARMNN.glob("delegate/classic/src/*.cpp"), *ARMNN.glob("delegate/common/src/*.cpp")]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(lambda file: run("aarch64-linux-gnu-g++", *flags, "-c", file, cwd=objects),
-                      [*sources, HERE / "probe.cpp"]))  # fmt: skip
+                      [*delegate_sources(), HERE / "probe.cpp"]))  # fmt: skip
     link(list(objects.glob("*.o")), HOME / "probe")
 
 

@@ -1,0 +1,113 @@
+"""Findings from comparing the attempts of `explorer trace`. Every figure here was measured on the user's device."""
+
+from __future__ import annotations
+
+import math
+
+from explorer.logs.capture import Capture, Trial
+from explorer.logs.faults import listing
+from explorer.report.advice import rewrite
+from explorer.report.types import Finding
+
+# Outputs are far when they differ by this share of their range, and by this many times what XNNPACK's do: a model that
+# magnifies rounding does so in any other kernels.
+_FAR, _TIMES_XNNPACK = 0.05, 3
+_SLOWER = 1.2  # Less than this can be noise.
+_NAMES = {"tflite": "Plain TFLite", "xnnpack": "XNNPACK"}
+_FIGURES = ("load", "first inference", "steady state")
+
+
+def capture_findings(capture: Capture) -> list[Finding]:
+    found = (_wrong_outputs, _fails_when_repeated, _slower, _tflite_fails, _measurements)
+    return [finding for find in found if (finding := find(capture))]
+
+
+def _wrong_outputs(capture: Capture) -> Finding | None:
+    xnnpack = capture.find("xnnpack")
+    rounding = (xnnpack.number("distance") if xnnpack else None) or 0.0
+    limit = max(_FAR, _TIMES_XNNPACK * rounding if math.isfinite(rounding) else 0)
+    distance = capture.main.number("distance")
+    if distance is None or distance <= limit:
+        return None
+    tensor = capture.main.facts["distance"].rpartition(" ")[2]
+    how = f"differs by {distance:.0%} of its range (root mean square)"
+    if math.isinf(distance):
+        how = "has another shape, or is NaN or infinite where TFLite's is not"
+    agreeing = listing(t.backends for t in capture.others if (d := t.number("distance")) is not None and d <= limit)
+    return Finding(
+        "warning",
+        "backend",
+        "The delegate's outputs are far from TFLite's",
+        f"On the same random inputs, output tensor {tensor} {how}. "
+        + (f"The outputs agree on {agreeing}. " if agreeing else "")
+        + "Compare them on real inputs before relying on this model.",
+        lines=(capture.main.lines["distance"],),
+        basis="log",
+        wrong_values=True,
+    )
+
+
+def _fails_when_repeated(capture: Capture) -> Finding | None:
+    timed = capture.find("timed", capture.main.backends)
+    if timed is None or timed.facts.get("ended", "finished") == "finished":
+        return None
+    explanation = f"The main attempt ran one inference. The next ran several, and ended so: {timed.facts['ended']}."
+    title = "A second attempt on the same backends does not finish"
+    rewrites = (rewrite("backtrace"),)
+    return Finding("warning", "crash", title, explanation, (), rewrites, lines=(timed.lines["ended"],), basis="log")
+
+
+def _slower(capture: Capture) -> Finding | None:
+    timed, xnnpack = capture.find("timed", capture.main.backends), capture.find("xnnpack")
+    if timed is None or xnnpack is None:
+        return None
+    ours, theirs = timed.number("steady state"), xnnpack.number("steady state")
+    if not ours or not theirs or ours < _SLOWER * theirs:
+        return None
+    rival = "XNNPACK" if capture.xnnpack_operators != () else "TFLite alone"
+    faster = listing(t.backends for t in capture.others if 0 < (t.number("steady state") or 0) < theirs)
+    return Finding(
+        "warning",
+        "backend",
+        f"The delegate is slower than {rival}",
+        f"In steady state an inference takes {_time(ours)} on {timed.backends} and {_time(theirs)} on {rival}: "
+        f"{ours / theirs:.1f} times as long. "
+        + (f"Faster than both: {faster}." if faster else "As it stands, this model is faster without the delegate."),
+        lines=(xnnpack.lines["steady state"], timed.lines["steady state"]),
+        basis="log",
+    )
+
+
+def _tflite_fails(capture: Capture) -> Finding | None:
+    plain = capture.find("tflite")
+    if plain is None or plain.facts.get("ended", "finished") == "finished" or "package" not in plain.facts:
+        return None
+    explanation = f"With no delegate, the attempt ended so: {plain.facts['ended']}. Arm NN has no part in that."
+    title = "Plain TFLite does not get through this model"
+    return Finding("warning", "setup", title, explanation, lines=(plain.lines["ended"],), basis="log")
+
+
+def _measurements(capture: Capture) -> Finding | None:
+    if not capture.others:
+        return None
+    alone = [trial for trial in (capture.main, *capture.others) if trial.backends and "," not in trial.backends]
+    present = listing(trial.backends for trial in alone if trial.created_delegate)
+    sentences = [f"Backends present: {present}."] if present else []
+    sentences += [_describe(trial) for trial in capture.others if trial.kind != "present"]
+    lines = tuple(trial.lines[key] for trial in capture.others for key in _FIGURES if key in trial.lines)
+    return Finding("note", "unknown", "Measured on the device", " ".join(sentences), lines=lines, basis="log")
+
+
+def _describe(trial: Trial) -> str:
+    parts = [f"{key} {_time(value)}" for key in _FIGURES if (value := trial.number(key)) is not None]
+    if (distance := trial.number("distance")) is not None:
+        parts.append(f"outputs {distance:.2%} from TFLite's" if math.isfinite(distance) else "outputs unlike TFLite's")
+    if any(fault.id == "no-known-backend" for fault in trial.run.faults):
+        parts.append("not present")
+    elif (ending := trial.facts.get("ended", "cut short")) != "finished":
+        parts.append(ending)
+    return f"{_NAMES.get(trial.kind, trial.backends)} (run {trial.run.number}): {', '.join(parts)}."
+
+
+def _time(milliseconds: float) -> str:
+    return f"{milliseconds:,.0f} ms" if milliseconds >= 100 else f"{milliseconds:.3g} ms"

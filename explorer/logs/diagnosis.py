@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from explorer.logs import settings
-from explorer.logs.failures import fatal_faults, shows_loading, unfinished_stage
+from explorer.logs.failures import failed_to_invoke, fatal_faults, shows_loading, unfinished_stage
 from explorer.logs.fallbacks import fallback_faults
-from explorer.logs.faults import listing, make_fault
+from explorer.logs.faults import listing, make_fault, quotation
+from explorer.logs.names import CONSTANT
 from explorer.logs.runs import CHECKS, Transcript
+from explorer.logs.signatures import Role
 from explorer.logs.types import Event, Fault, Run, Severity
 from explorer.predict.target import release_of_banner
 from explorer.predict.verdict import Outcome
@@ -23,10 +25,11 @@ def diagnose(run: Transcript, number: int) -> Run:
     fatal = fatal_faults(run, backends)
     outcome: Outcome = "fails" if fatal else "loads" if shows_loading(run) else "unknown"
     told = {line for fault in fatal for line in fault.lines}
+    troubles: list[Role] = ["warning", "crash", "thrown"] if failed_to_invoke(run) else ["warning", "crash"]
     faults = [
         *fatal,
         *_lost_backends(run, backends),
-        *_by_signature([e for e in run.having("warning", "crash") if e.line not in told], "warning"),
+        *_by_signature([e for e in run.having(*troubles) if e.line not in told], "warning"),
         *fallback_faults(run, backends, release),
         *_moved_layers([event for event in run.having("layer-refusal") if event.line not in told]),
         *_by_signature(run.having("note"), "note"),
@@ -51,6 +54,7 @@ def diagnose(run: Transcript, number: int) -> Run:
         faults=tuple(sorted(faults, key=lambda fault: _ORDER.index(fault.severity))),
         events=tuple(run.events),
         abridged=run.abridged,
+        measured=run.meter.measurements(),
     )
 
 
@@ -59,9 +63,16 @@ def _by_signature(events: list[Event], severity: Severity) -> list[Fault]:
     for event in events:
         groups.setdefault(event.message.signature.id, []).append(event)
     return [
-        make_fault(same[0].message.signature, severity, same, {"layer": listing(e.message.layer for e in same)})
+        _summary(sorted(same, key=lambda event: "reason" not in event.message.fields), severity)
         for same in groups.values()
     ]
+
+
+def _summary(events: list[Event], severity: Severity) -> Fault:
+    lead = events[0].message
+    fault = make_fault(lead.signature, severity, events, {"layer": listing(event.message.layer for event in events)})
+    quoted = "{reason}" in lead.signature.meaning
+    return fault if quoted else replace(fault, explanation=fault.explanation + quotation(lead.fields.get("reason")))
 
 
 def _lost_backends(run: Transcript, backends: Sequence[str] | None) -> list[Fault]:
@@ -102,6 +113,9 @@ def _moved_layers(events: list[Event]) -> list[Fault]:
 def _gaps(run: Transcript, outcome: Outcome) -> list[Fault]:
     """What the log does not tell, and what we could not read."""
     faults = []
+    constants = [event for event in run.having("refusal") if event.message.layer == CONSTANT]
+    if constants and outcome == "unknown":
+        faults.append(make_fault("constant-refused", "warning", constants))
     if run.strange:
         fault = make_fault("unread-errors", "note", [], {"reason": run.strange[0][1]})
         faults.append(replace(fault, lines=tuple(line for line, _ in run.strange)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -12,6 +13,8 @@ from explorer.logs.types import Event, Fault
 from explorer.predict.verdict import Stage
 
 _STEPS: tuple[Stage, ...] = ("build", "optimize", "load")
+_MOST_WRAPPED = 2  # Lines after a refusal that can be the rest of it.
+_RAISED = re.compile(r"(?:Exception|[a-z]Error|Internal error): ")
 
 
 def unfinished_stage(run: Transcript) -> Stage | None:
@@ -23,9 +26,20 @@ def unfinished_stage(run: Transcript) -> Stage | None:
     return _STEPS[_STEPS.index(done) + 1] if done in _STEPS[:-1] else "build"
 
 
+def failed_to_invoke(run: Transcript) -> bool:
+    """Only a model that has loaded can be run. The kernel's own lines may be about another process."""
+    return any(
+        e.message.signature.stage == "run" and e.message.signature.id != "gpu-hangs" for e in run.having("warning")
+    )
+
+
 def shows_loading(run: Transcript) -> bool:
     left_to_tflite = any(event.message.signature.id == "nothing-delegated" for event in run.having("warning"))
-    return run.has("ran", "workload") or ((left_to_tflite or run.has("built", "loaded")) and not unfinished_stage(run))
+    return (
+        run.has("ran", "workload")
+        or failed_to_invoke(run)
+        or ((left_to_tflite or run.has("built", "loaded")) and not unfinished_stage(run))
+    )
 
 
 def fatal_faults(run: Transcript, backends: Sequence[str] | None) -> list[Fault]:
@@ -33,10 +47,12 @@ def fatal_faults(run: Transcript, backends: Sequence[str] | None) -> list[Fault]
     symptoms = run.having("symptom")
     if not shows_loading(run) or run.has("applying"):  # Otherwise the exception is the application's own affair.
         symptoms += run.having("exception")
-    crashes = [] if run.has("ran") else run.having("crash")
+    crashes = [] if run.has("ran") or failed_to_invoke(run) else run.having("crash")
     aftermath = symptoms + crashes
     faults = [*_constant(run, backends, bool(aftermath)), *_unplaced(run, symptoms), *_failures(run)]
     faults.sort(key=lambda fault: fault.lines[0])
+    if not faults and not shows_loading(run):
+        faults = _unframed(run, bool(aftermath)) or _other_delegate(run, bool(symptoms))
     if faults:
         lines = tuple(sorted({*faults[0].lines, *(event.line for event in aftermath)}))
         return [replace(faults[0], lines=lines), *faults[1:]]
@@ -47,6 +63,27 @@ def fatal_faults(run: Transcript, backends: Sequence[str] | None) -> list[Fault]
         )
         return [replace(make_fault(lead.message.signature, "fatal", [lead, *aftermath]), stage=unfinished_stage(run))]
     return [_from_silence(run, symptoms, crashes)] if symptoms else []
+
+
+def _unframed(run: Transcript, went_wrong: bool) -> list[Fault]:
+    """An exception's text, pasted without what printed it. Beside a refusal it may be the wrapped rest of that."""
+    if run.has("refusal", "declined", "layer-refusal") and not went_wrong:
+        return []
+    after = max((event.line for event in run.having("refusal", "declined", "layer-refusal")), default=-_MOST_WRAPPED)
+    thrown = [event for event in run.having("thrown") if event.line > after + _MOST_WRAPPED]
+    raised = [event for event in run.having("exception") if event.message.reason]
+    if not thrown:  # An application's own exception can use the same words.
+        return [replace(_stopped_by(raised[:1]), certain=False)] if raised and not run.has("symptom") else []
+    node = [event for event in run.having("symptom") if event.message.signature.id == "node-not-prepared"]
+    return [_stopped_by(thrown[:1] + node[:1])]
+
+
+def _other_delegate(run: Transcript, went_wrong: bool) -> list[Fault]:
+    """TFLite undoes a delegate that fails, so that is fatal only where the application gives up."""
+    events = [event for event in run.having("warning") if event.message.signature.stage == "prepare"]
+    if not events or not (went_wrong or any(_RAISED.search(event.message.text) for event in events)):
+        return []
+    return [_stopped_by(sorted(events, key=lambda event: "reason" not in event.message.fields)[:1])]
 
 
 def _constant(run: Transcript, backends: Sequence[str] | None, went_wrong: bool) -> list[Fault]:
@@ -87,12 +124,14 @@ def _stopped_by(events: list[Event]) -> Fault:
     message = events[0].message
     layers = listing(event.message.layer for event in events)
     fields = {"layer": layers} if layers else {}
-    if message.reason is None:
+    if message.reason is None or message.signature.speaker:
         fault = make_fault(message.signature, "fatal", events, fields)
     else:
         subject = "" if "{layer}" in message.reason.title or not layers else f"{layers} stops the model: "
         fault = make_fault(message.reason, "fatal", events, fields, subject + "{}")
-        context = make_fault(message.signature, "fatal", events, fields).explanation
+        context = (
+            make_fault(message.signature, "fatal", events, fields).explanation if message.role != "exception" else ""
+        )
         fault = replace(fault, explanation=f"{fault.explanation} {context}".strip())
     said = quotation(message.fields.get("reason"))
     return replace(fault, explanation=fault.explanation + said, layer=message.layer)
@@ -106,11 +145,16 @@ def _from_silence(run: Transcript, symptoms: list[Event], crashes: list[Event]) 
     applied = run.has("applying", "created") or signature.stage == "prepare"
     if signature.title:
         fault = make_fault(signature, "fatal", events)
-        return replace(fault, stage=fault.stage or stage)
+        said = quotation(lead.message.fields.get("reason") or next((text for _, text in run.strange), None))
+        return replace(fault, explanation=fault.explanation + said, stage=fault.stage or stage)
     if stage == "build" and lead.message.role == "exception":
         return replace(make_fault("build-stopped", "fatal", events), stage=stage, certain=False)
     if "reason" in lead.message.fields:
         return replace(make_fault("unknown-error", "fatal", events), stage=signature.stage or stage)
     if applied and not asked and not run.strange:
         return replace(make_fault("refused-before-asking", "fatal", events), stage="prepare", certain=False)
+    if run.strange:
+        line, text = run.strange[0]
+        fault = make_fault("unknown-error", "fatal", events, {"reason": text})
+        return replace(fault, lines=tuple(sorted({line, *fault.lines})), stage=stage, certain=False)
     return replace(make_fault("no-reason-given", "fatal", events), stage=stage)

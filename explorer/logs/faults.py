@@ -25,10 +25,11 @@ def make_fault(
     values = {**(lead.fields if lead else {}), **(fields or {})}
     node, subgraph = node_index(values.get("node", "")), node_index(values.get("subgraph", "0"))
     quoted = [event.message.fields.get("reason") or event.message.text for event in events]
+    lent = next((event.message.reason for event in events if event.message.reason), None) if signature.speaker else None
     return Fault(
         id=signature.id,
         severity=severity,
-        cause=signature.cause,
+        cause=lent.cause if lent else signature.cause,
         title=capitalised(title.replace("{}", fill(signature.title, values), 1)),
         explanation=capitalised(fill(signature.meaning, values)),
         lines=tuple(sorted({event.line for event in events})),

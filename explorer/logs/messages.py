@@ -11,7 +11,10 @@ from explorer.logs.patterns import squeeze
 from explorer.logs.signatures import OPENING_LENGTH, Role, Signature, catalogue, fill
 
 LONGEST_MESSAGE = 2000  # Characters; the rest of a longer one is ignored.
-_SOURCE_BEFORE = re.compile(r"^(?:ERROR )?in \S{1,200} \S{1,300}:\d{1,6}: ?")
+_SOURCE_BEFORE = re.compile(
+    r"^(?:\w{1,20}Error: ?)?(?:(?:ERROR )?in \S{1,200} \S{1,300}:\d{1,6}: ?|\S{0,300}lite/\S{1,80}\.(?:cc|h):\d{1,6} )?"
+)
+_THROWER = re.compile(r"at function Parse([A-Z]\w{1,40})|^([A-Z]\w{1,40})Layer:")
 _WRAPPER_AFTER = re.compile(r"\) caught from \w{1,20}\.| at function ")
 
 
@@ -35,7 +38,7 @@ class Message:
 
     @property
     def explained_by(self) -> Signature:
-        return self.reason or self.signature
+        return self.signature if self.signature.speaker else self.reason or self.signature
 
     @property
     def meaning(self) -> str:
@@ -59,13 +62,19 @@ def explain(signature: Signature, text: str, fields: dict[str, str], weight: int
     reason = None
     if signature.layer:
         fields["layer"] = signature.layer
+    if signature.role == "thrown":
+        fields.setdefault("reason", text)
     if given := fields.get("reason"):
+        if signature.role in ("symptom", "exception", "thrown") and (thrower := _THROWER.search(given)):
+            fields.setdefault("layer", thrower[1] or thrower[2])
         if signature.role == "refusal" and (backend := backend_of(given)):
             fields["backend"] = backend
         # Where in the library's source it was raised means nothing to the reader.
         fields["reason"] = _WRAPPER_AFTER.split(_SOURCE_BEFORE.sub("", " ".join(given.split())))[0]
         reason, inner, reason_weight = _find_reason(fields)
         fields, weight = inner | fields, weight + reason_weight
+        if not fields["reason"]:
+            del fields["reason"]
     if dtype := fields.get("dtype"):
         fields["dtype"] = names().element_types.get(dtype, dtype)
     return Message(signature, text, fields, reason, weight)

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+import html
 import re
 
 _ESCAPES = re.compile(
-    r"(?:\x1b|\ufffd|␛|\^\[)\[[0-9;?]{0,24}[A-Za-z]|\[[0-9;]{1,12}m|[\x00-\x08\x0b-\x1f\x7f\ufeff\ufffd]"
+    r"(?:\x1b|\ufffd|␛|\^\[|\\x1b|\\u001b|[\\#]033)\[[0-9;?]{0,24}[A-Za-z]|\[[0-9;]{1,12}m"
+    r"|[\x00-\x08\x0b-\x1f\x7f\xad\u200b-\u200f\u2060\ufeff\ufffd]"
 )
 _PREFIX = re.compile(
     r"""
       (?:\d{4}-)?\d\d-\d\d\ [\d:.]{8,18}\ {1,8}\d{1,7}[\ -]{1,8}\d{1,7}\ {1,4}[VDIWEF]\ [^:]{0,60}:  # logcat
-    | [VDIWEF]/[^:]{1,60}:                                                                       # logcat -v brief, time
+    | [\d-]{10}\ [\d:.]{12}\ {1,8}\d{1,7}-\d{1,7}\ {1,8}\S{1,60}\ {1,40}\S{1,80}\ {1,40}[VDIWEFA]\ \   # Android Studio
+    | \d{1,7}-\d{1,7}/\S{1,80}\  | [VDIWEF]\ \                                                    # and its shorter forms
+    | [IWEF]\d{4}\ [\d:.]{8,18}\ {1,8}\d{1,16}\ \S{1,80}\]                                         # glog
+    | (?:\d{1,6}[:|\t]|[-+#•])\s                                                                 # line numbers, lists
+    | [VDIWEFA]/[^:]{1,60}:                                                                       # logcat -v brief, time
     | \[?(?:[\d/-]{5,10}[T\ ])?\d{1,2}:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?[\]:]?        # a time stamp
     | [A-Z][a-z]{2}\ {1,2}\d{1,2}\ \d\d:\d\d:\d\d\ \S{1,64}\ [^:\s]{1,64}:                         # syslog, journalctl
     | \[\ {0,8}\d{1,8}\.\d{3,9}\]                                                                # the kernel's uptime
@@ -19,27 +25,47 @@ _PREFIX = re.compile(
     re.VERBOSE,
 )
 # A level starts a message wherever it stands: that parts glued messages, and sheds prefixes that we do not know.
-_LEVEL = re.compile(r"(?<![A-Za-z(])(?<!Armnn )(Trace|Debug|Info|Warning|Error|Fatal|VERBOSE|INFO|WARNING|ERROR): ")
+# Standard error's levels can also cut into the middle of a word on standard output.
+_LEVEL = re.compile(
+    r"(?=[TDIWEFV])((?<![A-Za-z(])(?<!Armnn )(?:Trace|Debug|Info|Warning|Error|Fatal)|(?<![A-Z_(])(?:VERBOSE|INFO|WARNING|ERROR)): "
+)
+_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|#\d{2,3}|#x[0-9a-fA-F]{2});")
+_TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\xa0\u2502", "''\"\"  ")
+# Where a line's end was before the text was flattened, or stored in JSON.
+_LOST_BREAK = re.compile(
+    r"\\n|<br ?/?>| (?=terminate called after|what\(\): |Segmentation fault|Aborted\b|Benchmarking failed|RuntimeError\b"
+    r"|Exception ignored in|Traceback \(most)"
+)
 _PERSONAL = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Tt]hanks?|[Yy]ou)\b")
 _ELISION = re.compile(r"^[(\[]?(?:\.\.\.|…|snip)[)\]]?$|\b(?:repeats|repeated|many times|lines omitted|truncated)\b")
 _MOST_PREFIXES = 4
 
 
 def visible(line: str) -> str:
-    """The line without colour codes and stray bytes."""
-    return _ESCAPES.sub("", line).rstrip()
+    """The line without colour codes, stray bytes and what a web page or mail program did to its characters."""
+    line = _ESCAPES.sub("", line)
+    if "&" in line:
+        line = _ENTITY.sub(lambda entity: html.unescape(entity[0]), line)
+    return (line if line.isascii() else line.translate(_TYPOGRAPHY)).rstrip()
 
 
 def split_messages(line: str) -> list[tuple[str, str]]:
     """The messages in a visible line, each as (level, text). The level is lower case, or empty."""
-    text = line.lstrip("> \t\xa0").strip("`*| \t\xa0")
+    text = line.replace("**", "").lstrip("> \t").strip("`*| \t")
+    if text.startswith("_"):
+        text = text.strip("_")
     for _ in range(_MOST_PREFIXES):
         if not (prefix := _PREFIX.match(text)):
             break
         text = text[prefix.end() :].lstrip()
     pieces = ["", *_LEVEL.split(text)]
     pairs = zip(pieces[::2], pieces[1::2], strict=True)
-    return [(level.lower(), message.strip()) for level, message in pairs if message.strip()]
+    return [
+        ("" if index else level.lower(), part.strip())
+        for level, message in pairs
+        for index, part in enumerate(_LOST_BREAK.split(message))
+        if part.strip()
+    ]
 
 
 def is_conversation(line: str) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from explorer.errors import ExplorerError
+from explorer.logs.measurements import Meter
 from explorer.logs.pasted import is_conversation, is_elision
 from explorer.logs.scanner import Entry
 from explorer.logs.signatures import Role
@@ -18,7 +19,7 @@ _MOST_KINDS = 500
 _MOST_STRANGE = 5
 _MOST_REMARKS = 2
 
-_ENDINGS: set[Role] = {"failure", "symptom", "exception", "crash", "unplaced", "built", "loaded", "ran"}
+_ENDINGS: set[Role] = {"failure", "symptom", "exception", "thrown", "crash", "unplaced", "built", "loaded", "ran"}
 CHECKS: set[Role] = {"refusal", "rejected", "declined", "unsupported", "layer-refusal", "partition", "step"}
 _ACTIVITY: set[Role] = _ENDINGS | CHECKS | {"created", "warning", "workload", "attempt"}
 
@@ -33,6 +34,7 @@ class Transcript:
     counts: Counter[Role] = field(default_factory=Counter)  # Of all its messages, kept or not.
     strange: list[tuple[int, str]] = field(default_factory=list)  # Error lines that match no signature.
     abridged: bool = False
+    meter: Meter = field(default_factory=Meter)
 
     def having(self, *roles: Role) -> list[Event]:
         return [event for event in self.events if event.message.role in roles]
@@ -53,6 +55,7 @@ def split_runs(entries: Iterable[Entry]) -> Iterator[Transcript]:
                     f"The log holds over {MOST_RUNS:,} runs, the limit. Cut it down to those that matter."
                 )
         run.last_line, message = entry.number, entry.message
+        run.meter.read(entry)
         if message is None:
             run.abridged = run.abridged or is_elision(entry.text)
             if is_conversation(entry.line) and not run.has(*_ACTIVITY):

@@ -12,9 +12,12 @@ from typing import NamedTuple
 from explorer.logs.messages import LONGEST_MESSAGE, Message, explain, recognise
 from explorer.logs.pasted import split_messages, visible
 from explorer.logs.patterns import squeeze
-from explorer.logs.signatures import Signature
+from explorer.logs.signatures import OPENING_LENGTH, Signature, catalogue
 
-_MOST_WRAPS = 5
+_MOST_WRAPS = 16
+_LOOSE_WRAPS = 5  # Past this many, only lines of about one length count as wrapped.
+_MOST_INTERRUPTIONS = 200
+_LONG_LINE = 1000
 _TERMINAL_WIDTH = 80
 _REMEMBERED = 4096  # Logs repeat themselves. The cache lasts for one reading, so no user's text outlives it.
 # Nearly all of a profile is JSON that names no workload.
@@ -34,7 +37,7 @@ class Entry(NamedTuple):
 
 
 def scan(lines: Iterable[str]) -> Iterator[Entry]:
-    entries = _entries(lines, lru_cache(_REMEMBERED)(recognise))
+    entries = _mend_interruptions(_entries(lines, lru_cache(_REMEMBERED)(recognise)))
     ahead: deque[Entry] = deque()
     while True:
         ahead.extend(islice(entries, _MOST_WRAPS + 1 - len(ahead)))
@@ -60,13 +63,43 @@ def _entries(lines: Iterable[str], recognised: Callable[[str], Message | None]) 
             yield Entry(number, line, "", "", None)
 
 
+def _mend_interruptions(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """Standard output is written in blocks, so standard error's lines can land in the middle of one of its own."""
+    held: list[Entry] = []  # The latest entry or, after an interruption, the cut one and all since.
+    for entry in entries:
+        if len(held) > 1 and not entry.level and entry.text and entry.number > held[1].number:
+            head, text = held[0], f"{held[0].text}{' ' * entry.line.startswith(' ')}{entry.text}"
+            whole = recognise(text)
+            if whole and whole.weight > max(part.message.weight if part.message else 0 for part in (head, entry)):
+                held[0] = head._replace(text=text, message=whole)
+                entry = entry._replace(message=whole, continues=True)
+        elif 1 < len(held) < _MOST_INTERRUPTIONS or (len(held) == 1 and _interrupts(entry, held[0])):
+            held.append(entry)
+            continue
+        yield from held
+        held = [entry]
+    yield from held
+
+
+def _interrupts(entry: Entry, before: Entry) -> bool:
+    return (
+        entry.number == before.number and bool(entry.level) and f"{entry.level.upper()}: " in entry.line[1:_LONG_LINE]
+    )
+
+
 def _unwrap(first: Entry, ahead: Iterable[Entry]) -> tuple[Message | None, int]:
     """Join as few of the following lines as make the most of the message recognisable."""
-    if not first.text or (first.message and first.message.role in ("info", "noise", "workload")):
+    if not first.text or first.continues or (first.message and first.message.role in ("info", "noise", "workload")):
         return first.message, 0
     parts = [first]
     for entry in ahead:
-        if entry.level or not entry.text or (entry.message and not _may_be_quoted(entry.message, parts)):
+        if entry.level or entry.continues or not entry.text:
+            break
+        if entry.message and not _may_be_quoted(entry.message, parts):
+            break
+        if len(parts) == 1 and not first.message and not _may_open(first, entry):
+            break
+        if len(parts) > _LOOSE_WRAPS and not 0.5 * len(first.line) <= len(parts[-1].line) <= 2 * len(first.line):
             break
         parts.append(entry)
     if len(parts) == 1:
@@ -78,18 +111,31 @@ def _unwrap(first: Entry, ahead: Iterable[Entry]) -> tuple[Message | None, int]:
     for count in range(1, len(parts)):
         text = _joined(parts[: count + 1])
         joined = recognise(text, limit)
-        if joined and joined.weight > (best.weight if best else 0):
+        if joined and (best is None or _says_more(joined, best)):
             best, wraps = joined, count
-    if best and wraps and best.signature.role == "symptom":  # Now that it is whole, it may yield to what it quotes.
+    if (
+        best and wraps and best.signature.role in ("symptom", "thrown")
+    ):  # Now that it is whole, it may yield to what it quotes.
         best = recognise(_joined(parts[: wraps + 1]))
     return best, wraps
+
+
+def _says_more(joined: Message, best: Message) -> bool:
+    wrapper = best.signature.role in ("symptom", "exception", "thrown")
+    return joined.weight > best.weight or (wrapper and joined.signature.role == "failure")
+
+
+def _may_open(first: Entry, second: Entry) -> bool:
+    return bool(catalogue().openings.search(squeeze(first.text[:LONGEST_MESSAGE] + second.text[: 2 * OPENING_LENGTH])))
 
 
 def _may_be_quoted(message: Message, before: Sequence[Entry]) -> bool:
     """Whether a line that reads as a message of its own can still be the tail of the one before it."""
     first = before[0]
+    if message.role == "thrown":
+        return True
     if message.role == "failure":
-        return first.message.signature.role == "symptom" if first.message else first.level == "error"
+        return first.message.signature.role in ("symptom", "exception") if first.message else first.level == "error"
     return message.role == "info" and before[-1].text.endswith(":")
 
 

@@ -23,7 +23,7 @@ Role: TypeAlias = Literal[
     # What `explorer trace` adds.
     "attempt", "traced",
     # Faults.
-    "failure", "symptom", "exception", "crash", "warning", "gpu-missing",
+    "failure", "symptom", "exception", "thrown", "crash", "warning", "gpu-missing",
     # No bearing on the outcome.
     "note", "noise", "info",
 ]  # fmt: skip
@@ -31,7 +31,7 @@ Role: TypeAlias = Literal[
 # The names that a hole can have, each with what a text says where the message does not give it.
 FIELDS = {
     "layer": "an operator", "backend": "the backend", "dtype": "this type", "name": "(not named)", "node": "?",
-    "subgraph": "0", "reason": "", "types": "", "version": "", "backends": "",
+    "subgraph": "0", "reason": "", "types": "its types", "version": "", "backends": "",
 }  # fmt: skip
 OPENING_LENGTH = 8
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -39,7 +39,7 @@ _NEEDS_TITLE = {"failure", "crash", "warning", "gpu-missing", "dropped", "note",
 _SECTIONS = {  # Required keys, then optional ones.
     "signatures": (
         {"id", "role", "match"},
-        {"title", "meaning", "cause", "stage", "tool", "layer", "rewrites", "when"},
+        {"title", "meaning", "cause", "stage", "tool", "layer", "speaker", "rewrites", "when"},
     ),
     "reasons": ({"id", "match", "cause", "title", "meaning"}, {"rewrites", "when"}),
     "conclusions": ({"id", "cause", "title", "meaning"}, {"rewrites"}),
@@ -58,6 +58,7 @@ class Signature:
     stage: Stage | None = None
     tool: str | None = None
     layer: str = ""  # For a message that is always about one layer, and does not name it.
+    speaker: str = ""  # Who says it, if not Arm NN. Its {reason} then lends a cause, but none of its words.
     title: str = ""
     meaning: str = ""
     rewrites: tuple[str, ...] = ()
@@ -77,7 +78,7 @@ class Catalogue:
         """Every signature's patterns with their keys, the one that should win first."""
         pairs = [(pattern, signature) for signature in self.signatures for pattern in signature.patterns]
         # A message that only wraps or follows a fault yields to the fault that it quotes.
-        wrappers = {"exception": 2, "symptom": 1}
+        wrappers = {"thrown": 3, "exception": 2, "symptom": 1}
         pairs.sort(key=lambda pair: (wrappers.get(pair[1].role, 0), -pair[0].weight, not pair[1].when))
         return [(pattern.key, pattern, signature) for pattern, signature in pairs]
 

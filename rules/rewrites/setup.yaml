@@ -82,6 +82,12 @@ rewrites:
       framework, with fixed input shapes and INT32 ids, then check that file.
     snippets:
       - {label: Shell, language: shell, code: explorer check model.tflite --backends GpuAcc}
+  leave-old-parsers:
+    title: Convert the model to TFLite and use the delegate
+    changes: conversion
+    explanation: The Caffe and TensorFlow parsers are gone from current releases. The converter also drops training nodes.
+    snippets:
+      - {label: Converter, code: 'model = tf.lite.TFLiteConverter.from_saved_model("saved_model").convert()'}
   try-newer-release:
     title: Try a newer Arm NN
     changes: release
@@ -113,6 +119,18 @@ rewrites:
       one build, and use the TFLite version that it was built against.
     snippets:
       - {label: Shell, language: shell, code: ldd -r libarmnnDelegate.so}
+  build-for-this-system:
+    title: Use a build made for this system
+    changes: setup
+    explanation: Take Arm NN from the distribution's own packages, or build it on a system no newer than the device's.
+    snippets:
+      - {label: Shell, language: shell, code: ldd --version; objdump -p libarmnn.so | grep GLIBC}
+  declare-native-library:
+    title: List the library in the app's manifest
+    changes: setup
+    explanation: The device's maker must also have named it in /vendor/etc/public.libraries.txt.
+    snippets:
+      - {label: AndroidManifest.xml, language: xml, code: '<uses-native-library android:name="libOpenCL.so" android:required="false"/>'}
   install-opencl:
     title: Install the GPU's OpenCL driver
     changes: setup

@@ -1,11 +1,15 @@
 """A log reads the same however it was saved or pasted, and bad input gets one message."""
 
 import gzip
+import html
 import io
+import json
 import random
 import textwrap
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from explorer.errors import ExplorerError
 from explorer.logs import excerpt, read_logs, runs, sources
@@ -34,6 +38,15 @@ PASTED = {
     "logcat": each_line("03-09 10:11:12.131  4021  4055 W tflite  : {}"),
     "time stamps": each_line("2024-03-09T10:11:12.131Z {}"),
     "strange prefix": each_line("<worker 3> {}"),
+    "Android Studio": each_line("2024-03-09 10:11:12.131  4021-4055  tflite    com.example.app    W  {}"),
+    "line numbers": each_line("12: {}"),
+    "bold": each_line("**{}**"),
+    "html": html.escape(CLEAN).replace("\n", "<br>\n"),
+    "a JSON string": json.dumps(CLEAN),
+    "narrow": "\n".join(textwrap.fill(line, 24, break_long_words=False) for line in CLEAN.splitlines()),
+    "cut into by standard error": CLEAN.replace(unsupported("GATHER"), "").replace(
+        "must have ident", "must have ident" + unsupported("GATHER")
+    ),
     "one line": CLEAN.replace("\n", " "),
     "wrapped at words": "\n".join(textwrap.fill(line, 50) for line in CLEAN.splitlines()),
     "wrapped in words": "\n".join(line[n : n + 41] for line in CLEAN.splitlines() for n in range(0, len(line), 41)),
@@ -118,17 +131,38 @@ def test_a_thread_names_the_failures_of_its_other_runs():
         assert [finding.cause for finding in findings if finding.severity == "fatal"] == causes
 
 
-def test_no_text_crashes_the_reader():
-    draw = random.Random(7)
-    patterns = [p for entry in (*catalogue().signatures, *catalogue().reasons) for p in entry.patterns]
-    fillers = ["", " ", "0", "7", "²", "9" * 5000, "GpuAcc", "CONSTANT", "ADD", "{}", "{x}", "\n", "\0", "\ud800", "'"]
-    fillers += [literal for pattern in patterns[::9] for literal in pattern.literals]
-    for _ in range(300):
-        lines = ["".join(part + draw.choice(fillers) for part in p.literals) for p in draw.choices(patterns, k=6)]
-        lines += draw.choices(CLEAN.splitlines(), k=3)
-        draw.shuffle(lines)
-        log = read("\n".join(line[: draw.choice([None, None, 30])] for line in lines))
-        findings = log_findings(log, None, ())
-        assert log_headline(log, findings)
-        assert (log.outcome == "fails") == any(fault.severity == "fatal" for fault in log.faults)
-        assert all(1 <= line <= log.line_count for finding in findings for line in finding.lines)
+PATTERNS = [pattern for entry in (*catalogue().signatures, *catalogue().reasons) for pattern in entry.patterns]
+FILLERS = st.one_of(
+    st.sampled_from(
+        ["", " ", "0", "7", "²", "9" * 5000, "GpuAcc", "CONSTANT", "{}", "{x}", "\n", "\0", "\ud800", "ERROR: "]
+    ),
+    st.sampled_from([literal for pattern in PATTERNS for literal in pattern.literals]),
+    st.text(max_size=8),
+)
+MESSAGES = st.builds(
+    lambda pattern, fillers, length: "".join(map(str.__add__, pattern.literals, fillers))[:length],
+    st.sampled_from(PATTERNS),
+    st.lists(FILLERS, min_size=7, max_size=7),
+    st.sampled_from([None, None, 30]),
+)
+TEXTS = st.lists(MESSAGES | st.sampled_from(CLEAN.splitlines()) | st.text(), max_size=10).map("\n".join)
+FILES = st.one_of(
+    st.builds(lambda text, codec: text.encode(codec, "replace"), TEXTS, st.sampled_from(["utf-8", "utf-16"])),
+    st.builds(bytes.__add__, st.sampled_from([b"", b"\x1f\x8b", b"\xff\xfe", CLEAN.encode()]), st.binary()),
+)
+
+
+@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@given(content=FILES)
+def test_no_text_or_bytes_crash_the_reader(content, tmp_path_factory):
+    path = tmp_path_factory.getbasetemp() / "drawn.log"
+    path.write_bytes(content)
+    try:
+        log = read_logs([path])
+    except ExplorerError as error:
+        assert path.name in str(error)
+        return
+    findings = log_findings(log, None, ())
+    assert log_headline(log, findings)
+    assert (log.outcome == "fails") == any(fault.severity == "fatal" for fault in log.faults)
+    assert all(1 <= line <= log.line_count for finding in findings for line in finding.lines)

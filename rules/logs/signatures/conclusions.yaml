@@ -15,6 +15,13 @@ conclusions:
       Constants are checked only while a partition is built, too late to fall back. The backends refuse INT64 and BOOL
       constants (never INT32). The exception's text comes out empty or garbled. INT64 constants are accepted from 24.11.
     rewrites: [narrow-int64, send-the-model]
+  - id: constant-refused
+    cause: data-type
+    title: "a backend refuses a constant, most likely an INT64 or BOOL one"
+    meaning: >-
+      Constants are checked only while a partition is built, too late to fall back. Unless a later backend in the list
+      takes it, the model does not load. The log does not show which happened.
+    rewrites: [narrow-int64, full-log]
   - id: refused-before-asking
     cause: dynamic-shape
     title: "the delegate is refused with no reason, most likely for a dynamic tensor"

@@ -20,14 +20,22 @@ signatures:
     rewrites: [enable-backend]
   - id: no-known-backend
     role: failure
-    match: ["No known backend specified", "None of the preferred backends [{backends}] are supported",
-            "The list of preferred devices contains invalid backend IDs", "Invoked Optimize with no backends specified",
+    match: ["No known backend specified", "The list of preferred devices contains invalid backend IDs", "Invoked Optimize with no backends specified",
             "The specified backend ID is not registered"]
     cause: backend
     title: "none of the backends that were asked for is available"
     meaning: >-
       The model was never examined. A backend is missing when it was not built in, its library or driver cannot be
       loaded, or its name is misspelt.
+    rewrites: [enable-backend]
+  - id: preferred-backends-missing
+    role: failure
+    match: "None of the preferred backends [{name}] are supported"
+    cause: backend
+    title: "none of the backends that were asked for ({name}) is available"
+    meaning: >-
+      The model was never examined. A backend is missing when it was not built in, its library or driver cannot be
+      loaded, or its name is misspelt. A static libarmnn loses its backends unless it is linked with --whole-archive.
     rewrites: [enable-backend]
   - id: unknown-option
     role: failure
@@ -51,13 +59,24 @@ signatures:
     role: declined
     stage: visit
     match: ["Delegate: {reason} in operator #{} node #{node:word}", "Delegate: {reason} in node #{node:word}",
-            "Delegate: {reason} Operator: #{} node #{node:word}", "Delegate: {reason} node #{node:word}"]
+            "Delegate: {reason} Operator: #{} node #{node:word}", "Delegate: {reason} node #{node:word}",
+            "^Padding value {reason} in operator #{} node #{node:word}", "^Zero {reason} in operator #{} node #{node:word}"]
     meaning: "The delegate itself declines node {node}, before any backend is asked."
   - {id: delegate-declines-unnumbered, role: declined, stage: visit, match: "Delegate: {reason} is not supported.$",
      when: {reason: [Group convolution]}, layer: CONV2D,
      meaning: "The delegate itself declines a node, before any backend is asked."}
   - {id: gather-output-rank, role: declined, stage: visit, match: "Operation has invalid output {reason}", layer: GATHER,
      meaning: "The delegate declines a GATHER whose output does not have the rank that it works out."}
+  - {id: delegate-declines-plainly, role: declined, stage: visit,
+     match: ["^TfLiteArmnnDelegate: {reason}", "^TfLiteArmnnOpaqueDelegate: {reason}", "^TfLiteOpaqueArmnnDelegate: {reason}"],
+     when: {reason: [Multiples length, Invalid input tensor, Invalid output tensor, Operation has invalid]},
+     meaning: "The delegate itself declines a node, before any backend is asked."}
+  - {id: slice-declined, role: declined, stage: visit, layer: SLICE, match: "of the Slice operation needs to be of {reason}",
+     meaning: "The delegate declines a SLICE whose bounds are not INT32."}
+  - {id: strided-slice-declined, role: declined, stage: visit, layer: STRIDED_SLICE,
+     match: ["The number of values in the {reason} of the StridedSlice operation", "Invalid combination of {reason} in the StridedSlice",
+             "Maximum output tensor rank is 4, {reason}"],
+     meaning: "The delegate declines a STRIDED_SLICE for the form of its index."}
   - id: operator-unsupported
     role: unsupported
     tool: delegate

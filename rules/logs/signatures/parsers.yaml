@@ -57,9 +57,56 @@ signatures:
       The tensor {name} is {dtype}, where the parser needs FLOAT. The type is part of the model, so feeding it other
       values cannot help. The parser has no fallback and is marked for deprecation.
     rewrites: [leave-onnx]
+  - id: tensorflow-operator
+    role: failure
+    match: "Unsupported operation {layer:word} in tensorflow::GraphDef"
+    cause: operator
+    title: "the TensorFlow parser does not have the operator {layer}"
+    meaning: "That parser has no fallback, and was removed in 21.05."
+    rewrites: [leave-old-parsers]
+  - id: caffe-layer
+    role: failure
+    match: "Unsupported layer type '{layer}'"
+    cause: operator
+    title: "the Caffe parser does not have the layer {layer}"
+    meaning: "That parser has no fallback, reads deployment models only, and was removed in 21.05."
+    rewrites: [leave-old-parsers]
+  - id: parser-subgraphs
+    role: failure
+    tool: TfLite parser
+    match: "TfLite parser only supports 1 subgraph"
+    cause: operator
+    title: "the TfLite parser takes only one subgraph"
+    meaning: "Control flow (WHILE, IF) and extra signatures each add a subgraph. The delegate leaves such operators to TFLite."
+    rewrites: [use-the-delegate]
+  - id: binding-name
+    role: failure
+    match: ["binding found for subgraph:{} and name:{name}. Possible", "binding found for subgraph:{} and name:{name:word}",
+            "Couldn't find requested output layer '{name}'", "Couldn't find requested output node '{name}'",
+            "The input layer '{name}' does not exist", "The output layer '{name}' does not exist", "Unknown input binding '{name}'",
+            "Unknown output binding '{name}'", "No input descriptor given for '{name}'", "An input shape must be specified for '{name}'"]
+    cause: setup
+    title: "the name {name} matches no input or output that the parser was given or found"
+    meaning: "The application binds inputs and outputs by name. The names must be exactly those in the model file."
+  - id: tool-arguments
+    role: failure
+    match: ["Unknown model format: {name}", "Not built with {name} parser support", "Not built with {name} support",
+            "Please specify the name of your TF Lite input file", "is not a valid model format"]
+    cause: setup
+    title: "this build of the tool cannot read the model as it was given"
+    meaning: "The format is unknown, or its parser or delegate was not built in. The model itself was never examined."
+    rewrites: [use-the-delegate]
+  - id: pyarmnn-parser-needed
+    role: failure
+    match: ["RuntimeError: Your ArmNN library instance does not support {name} models parser functionality",
+            "RuntimeError: Your ArmNN library instance does not have an armnn models parser"]
+    cause: setup
+    title: "PyArmNN was built without the parser that the application asks for"
+    meaning: "Each parser is a build option of Arm NN, and its library must be on the linker's path when PyArmNN is imported."
+    rewrites: [library-path]
   - id: pyarmnn-no-parser
     role: noise
-    match: "Your ArmNN library instance does not support {} parser functionality"
+    match: ["Your ArmNN library instance does not support {} parser functionality", "Your ArmNN library instance does not have an"]
     cause: setup
     title: "PyArmNN's remark about a missing parser is harmless"
     meaning: "It matters only if you use that parser."

@@ -1,8 +1,16 @@
 # The {reason} inside a message: from Compute Library's validate(), layer support, queue descriptors and parsers.
 # The first entry that matches wins, so the particular come before the general.
 reasons:
+  - id: input-not-constant
+    match: "construct ConstTensor from non-constant TensorInfo"
+    cause: non-constant
+    title: "a tensor that must be a constant is not marked as one"
+    meaning: >-
+      In the delegate, an operand such as an LSTM's weights is computed. In an application, from 21.11 each input's
+      TensorInfo needs SetConstant(true) before a ConstTensor is made of it.
+    rewrites: [fold-constants]
   - id: non-constant-bias
-    match: ["non constant bias", "non-constant bias", "Dynamic bias"]
+    match: ["non constant bias", "non-constant bias", "Dynamic bias", "Dynamic Bias"]
     cause: non-constant
     title: "the bias is not a constant"
     meaning: >-
@@ -11,7 +19,7 @@ reasons:
       "depthwise" for any convolution.
     rewrites: [fold-constants]
   - id: non-constant-weights
-    match: ["Dynamic weights are not supported", "non constant weights", "must be constant", "are_values_constant"]
+    match: ["Dynamic weights are not supported", "non constant weights", "NonConstWeights", "must be constant", "are_values_constant"]
     cause: non-constant
     title: "the weights are not constants"
     meaning: >-
@@ -20,13 +28,14 @@ reasons:
     rewrites: [fold-constants]
   - id: non-constant-operand
     match: ["Not constant allocation type", "has 0 bytes. For tensor", "must be a constant", "is not constant", "not a constant",
-            "should be constant", "read-only"]
+            "should be constan", "read-only", "non-constant", "non constant", "only supports constant", "only supports Const",
+            "with constant", "No tensor data found", "Buffer for {} is null", "The buffer #{} is null"]
     cause: non-constant
     title: "an operand that must be a constant is computed"
     meaning: "Arm NN reads weights, axes, sizes and paddings when it builds a layer. Here another operator produces one of them."
     rewrites: [fold-constants]
   - id: unknown-size
-    match: ["Dynamic {} tensors are not supported", "Unspecified dimension while using", "dynamic tensor"]
+    match: ["Dynamic {} tensors are not supported", "Unspecified dimension while using", "dynamic tensor", "dynamic shape", "dynamic-sized"]
     cause: dynamic-shape
     title: "a tensor's size is not known"
     meaning: "Arm NN needs every dimension before the model runs."
@@ -38,8 +47,33 @@ reasons:
     meaning: "The delegate reads a tensor with no dimensions as one whose shape is not known."
     rewrites: [keep-a-dimension, try-shape-options]
 
+  - id: control-flow
+    match: ["Control Input", "Cycle detected", "circular dependencies"]
+    cause: operator
+    title: "the graph has control flow or a cycle"
+    meaning: "Arm NN runs straight-line graphs only. Training nodes, assertions and loops must go before it can read the model."
+    rewrites: [leave-old-parsers]
+  - id: weights-not-in-file
+    match: "Expected data blob"
+    cause: setup
+    title: "the model file holds no weights"
+    meaning: "The Caffe parser needs one file with both the layers and the trained weights."
+    rewrites: [leave-old-parsers]
+  - id: opencl-call
+    match: ["clEnqueue", "clCreate", "clFinish", "clGet", "OpenCL", "OpenGL", "eglGet", "eglMake", "ANEURALNETWORKS_"]
+    cause: driver
+    title: "a call to the accelerator's driver fails"
+    meaning: "The fault is below the library that reports it."
+    rewrites: [check-gpu-driver]
+  - id: no-half-precision
+    match: "does not support F16 data type"
+    cause: data-type
+    title: "this processor or build has no FLOAT16 arithmetic"
+    meaning: "CpuAcc needs Armv8.2 for FLOAT16, and a Compute Library that was built for it."
+    rewrites: [fold-constants, list-more-backends]
   - id: hybrid-weights
-    match: ["input & weight must have identical data types", "input and weights types mismatched", "input and weight types mismatched"]
+    match: ["Unsupported input/weights combination", "Hybrid models are not supported",
+            "input & weight must have identical data types", "input and weights types mismatched", "input and weight types mismatched"]
     cause: quantization
     title: "the weights differ in type from the input (hybrid quantization)"
     meaning: >-
@@ -70,7 +104,8 @@ reasons:
     meaning: "The backend has {layer} for other types only."
     rewrites: [list-more-backends]
   - id: quantization-mismatch
-    match: ["quantization", "Quantization", "quantized", "QAsymm", "For QSYMM", "For QASYMM"]
+    match: ["quantization", "Quantization", "quantized", "QAsymm", "For QSYMM", "For QASYMM", "For Quantized", "per-axis quantization", "Per-axis", "Type INT16 is unsupported",
+            "zero_point", "zero point", "->params.scale", "_scale", "multiplier < 1"]
     cause: quantization
     title: "the backend does not take this quantization"
     meaning: "The kernel lacks this quantized type, or needs its tensors to share one scale and zero point."
@@ -88,6 +123,12 @@ reasons:
     cause: data-type
     title: "there is no kernel for {dtype} tensors"
     meaning: "The backend has {layer} for other types only."
+    rewrites: [list-more-backends]
+  - id: broadcast-refused
+    match: "X-broadcasting is not supported"
+    cause: shape
+    title: "the last dimension cannot be broadcast for this type"
+    meaning: "The backend has {layer} for this type only where both inputs have the same last dimension."
     rewrites: [list-more-backends]
   - id: type-unknown-to-library
     match: "Invalid data type"
@@ -115,8 +156,17 @@ reasons:
     title: "{backend} does not take this quantized type"
     meaning: "{backend} refuses {layer} for {types}."
     rewrites: [list-more-backends]
+  - id: named-type-refused
+    match: ["type not supported", "not a supported type", "Unsupported DataType"]
+    when: {types: [signed, boolean, float16]}
+    cause: data-type
+    title: "{backend} does not take this type"
+    meaning: "Signed64 is INT64, Signed32 is INT32 and Boolean is BOOL."
+    rewrites: [narrow-int64, list-more-backends]
   - id: type-refused
-    match: ["type not supported", "not a supported type", "Unsupported DataType", "type is not supported", "data types", "data_types",
+    match: ["types not matching", "Element size not supported", "type int32", "type must be", "must be Int32", "->type", "Data type", "Datatype",
+            "DataType", "cannot reinterpret", "operation for QASYMM", "Type {} not supported", "Type {} is unsupported", "type {} not supported", "unsupported type",
+            "type not supported", "not a supported type", "Unsupported DataType", "type is not supported", "data types", "data_types",
             "data type", "datatype", "types mismatch", "type mismatch", "types are mismatched", "ukernel == nullptr", "data_type()"]
     cause: data-type
     title: "a tensor's type is not supported"
@@ -137,7 +187,8 @@ reasons:
     rewrites: [send-the-model]
   - id: too-many-dimensions
     match: ["num_dimensions() > ", "MaxNumOfTensorDimensions", "rank greater than", "dimensions supported", "dimensions are supported",
-            "up to {}-D", "bigger than {} dimensions", "size() > 4", "num_dimensions() - 1) >"]
+            "up to {}-D", "bigger than {} dimensions", "size() > 4", "num_dimensions() - 1) >", "supports up to", "padding.size() >",
+            "Unsupported reduction axis", "axis_local[i] > 3", "PermutationVector not supported"]
     cause: shape
     title: "a tensor has too many dimensions"
     meaning: "Most kernels take up to four dimensions, and Arm NN's tensors have a limit of their own."
@@ -152,17 +203,40 @@ reasons:
       TFLite schema, which reads every operator as ADD. The log alone cannot prove it.
     rewrites: [match-versions, use-the-delegate]
   - id: operand-count
-    match: ["Unexpected number of", "inputs.size() =", "outputs.size() ="]
+    match: ["Unexpected number of", "Minimum number of inputs", "Requires exactly", "Invalid number of", "inputs.size() =", "outputs.size() ="]
     cause: parameter
     title: "the operator has an operand that Arm NN does not expect"
     meaning: "Newer converters add optional operands, such as the bias of TRANSPOSE_CONV."
     rewrites: [try-newer-release]
   - id: layer-not-implemented
-    match: ["is not implemented", "Unsupported layer", "Operator not supported"]
+    match: ["is not implemented", "Unsupported layer", "Operator not supported", "Unsupported operation", "Operation is not supported", "not yet implemented",
+            "Not implemented"]
     cause: operator
     title: "{backend} does not implement {layer}"
     meaning: "No change of type or shape helps. Another backend or a newer release may have it."
     rewrites: [list-more-backends, try-newer-release]
+  - id: wrong-rank
+    match: ["Invalid dimension index", "Tensor shape not inferred", "numDimensions must be", "only supports 2D convolution", "must have {} dimension",
+            "Expected {} but got {} dimensions", "one dimensional", "NumDimensions(", "dims->size", "unexpected number of dimensions"]
+    cause: shape
+    title: "a tensor does not have the rank that is expected"
+    meaning: "Arm NN reads a dimension that the tensor lacks. Scalars, and 1-D or 3-D forms of 2-D operators, are the usual cases."
+    rewrites: [keep-a-dimension, send-the-model]
+  - id: sizes-disagree
+    match: ["Output's {} is invalid", "final axis of input tensor X", "Multiples length", "Failed to deduce", "num_input_elements", "are not broadcastable",
+            "cannot be reduced to linear", "Batch size mismatch", "< (pad_", "exceeds input size"]
+    cause: shape
+    title: "the tensors' sizes do not fit together"
+    meaning: "The sizes that are worked out for {layer} are not those of its tensors."
+    rewrites: [send-the-model]
+  - id: graph-miswired
+    match: ["not connected to an output slot", "must be connected", "already has a connection", "GetConnection: Invalid index"]
+    cause: parameter
+    title: "a layer's input or output is not connected as it must be"
+    meaning: >-
+      In a network that is built by hand, weights and biases are ConstantLayers that must be connected to the layer. From a
+      model, Arm NN has mishandled this form of the operator.
+    rewrites: [send-the-model, try-newer-release]
   - id: composite-refused
     match: "layer validate status failed"
     cause: parameter
@@ -176,13 +250,15 @@ reasons:
     meaning: "It reads a scalar index as if it had one dimension."
     rewrites: [keep-a-dimension]
   - id: parameter-refused
-    match: ["axis", "Axis", "PermutationVector", "stride", "dilation", "adding", "ctivation", "mask", "align_corners"]
+    match: ["axis", "Axis", "PermutationVector", "stride", "dilation", "adding", "ctivation", "mask", "align_corners", "Stride",
+            "Mask", "AlignCorners", "Dilation", "auto_pad", "attribute", "block_shape", "lock size", "Pooling region", "larger slice", "Dimension mapping",
+            "Non-negative value", "Under/Overflow", "Begin-", "split", "multiples"]
     cause: parameter
     title: "one of the operator's parameters is not supported"
     meaning: "The backend has {layer}, but not with this axis, stride, padding or activation."
     rewrites: [list-more-backends]
   - id: shape-refused
-    match: ["shape", "Shape", "dimension", "roadcast", "number of elements"]
+    match: ["shape", "Shape", "dimension", "roadcast", "number of elements", "Dimension", "rank", "elements", "dims"]
     cause: shape
     title: "the tensors' shapes are not supported"
     meaning: "Arm NN does not take this rank or combination of sizes for {layer}."

@@ -21,7 +21,7 @@ signatures:
       - "Layer of type {layer:word} is not supported on requested backend {backend:word} for {types} (reason: {reason}"
       - "Layer of type {layer:word} is not supported on requested backend {backend:word}"
     title: "{backend} refuses a {layer} layer, and no other backend takes it"
-    meaning: "{backend} refuses the {layer} layer in the optimizer. Nothing can fall back to TFLite from there: only another backend can take it."
+    meaning: "{backend} refuses the {layer} layer in the optimizer, for {types}. Nothing can fall back to TFLite from there: only another backend can take it."
     rewrites: [list-more-backends]
   - id: layer-unplaced
     role: unplaced
@@ -56,7 +56,7 @@ signatures:
   - id: shape-mismatch
     role: failure
     stage: optimize
-    match: "{layer}: TensorShape set on OutputSlot[{}] does not match the inferred shape"
+    match: ["{layer}: TensorShape set on OutputSlot[{}] does not match the inferred shape", "TensorShape set on OutputSlot"]
     cause: shape
     title: "{layer}: the output shape is not the one that Arm NN infers"
     meaning: >-
@@ -66,7 +66,7 @@ signatures:
   - id: workload-refused
     role: failure
     stage: load
-    match: "{layer}QueueDescriptor: {reason}"
+    match: ["{layer}QueueDescriptor: {reason}"]
     title: "{layer} fails Arm NN's check at load"
     meaning: >-
       The backend had accepted the {layer} layer, but Arm NN's own check at load is stricter, and by then nothing can
@@ -82,13 +82,54 @@ signatures:
     title: "{backend} has no kernel for the layer {name}"
     meaning: "The backend accepted the layer, then could not make a workload for it."
     rewrites: [list-more-backends, try-newer-release]
-  - {id: armnn-error, role: symptom, match: ["Armnn Error: {reason}", "Failed to create Arm NN Executor: {reason}"]}
+  - {id: armnn-error, role: symptom,
+     match: ["Armnn Error: {reason}", "Failed to create Arm NN Executor: {reason}", "armnn::{}Exception: {reason}",
+             "armnn::Exception: {reason}", "An error occurred when creating a loaded network: {reason}"]}
+  - {id: armnn-gives-up, role: symptom, meaning: "The result of an earlier error.",
+     match: ["Optimize returned nullptr", "IRuntime::LoadNetwork failed", "LoadNetwork failed", "Failed to optimize network",
+             "Network could not be loaded"]}
+  - id: exception-text
+    role: thrown
+    match: ["at function {} [{}.cpp", "at function {} [{}.hpp", "at function Parse", "at function Check", "at function Create",
+            "at function Load", "at function Validate", "at function ToTensorInfo", "has 0 bytes. For tensor", "Invalid dimension index:",
+            "Invalid action on a tensor shape", "while using ShapeInferenceMethod", "Tensor numDimensions must be",
+            "Tensor shape not inferred yet", "Invalid attempt to construct ConstTensor", "not connected to an output slot",
+            "must be connected for", "Tried to connect an output slot", "ArmNN only supports 2D convolution", "should be constant in",
+            "is not valid, not in {", "Graph has circular dependencies", "Cycle detected in graph", "The parser does not support dynamic",
+            "Unsupported input/weights combination", "parser doesn't support fused activation", "Failed to deduce input tensor shape"]
+    title: "Arm NN throws an exception"
+    meaning: "Arm NN raises this as an exception. Outside the delegate's support check, nothing falls back."
+    rewrites: [full-log, send-the-model]
+  - id: library-check
+    role: thrown
+    match: ["in validate{}.cpp:{}: {reason}", "in configure{}.cpp:{}: {reason}", "ERROR in {}.cpp:{}: {reason}"]
+    title: "one of Compute Library's checks fails"
+    meaning: "Compute Library raises this when a kernel is given operands that it does not take."
+    rewrites: [full-log, send-the-model]
+  - id: tensors-not-bound
+    role: failure
+    stage: run
+    match: ["No tensor supplied for {name}", "Number of inputs provided does not match network", "No input layer is associated with id",
+            "No output layer is associated with id"]
+    cause: setup
+    title: "the application does not bind every input and output tensor"
+    meaning: >-
+      The network had loaded. EnqueueWorkload needs one tensor for each input and each output, under the binding id that
+      the parser gives. Detection models have four outputs.
+  - id: memory-import
+    role: failure
+    stage: run
+    match: ["Memory Import failed", "Memory Export failed", "MemoryImportException", "MemoryExportException"]
+    cause: setup
+    title: "Arm NN cannot import or export the application's buffer"
+    meaning: "Memory import needs aligned buffers, a backend that supports it, and the same setting in Optimize and LoadNetwork."
   - id: inference-failed
     role: warning
     stage: run
     match: ["An error occurred attempting to execute a workload: {reason}", "IRuntime::EnqueueWorkload failed"]
+    speaker: a kernel
     title: "an inference fails"
-    meaning: "The network loaded, but a kernel failed when it ran. {reason}"
+    meaning: "The network loaded, but a kernel failed when it ran."
     rewrites: [full-log]
   - id: weights-not-connected
     role: note
@@ -111,6 +152,12 @@ signatures:
     meaning: >-
       Arm NN looks for plug-in backends in a folder that was fixed when it was built. CpuAcc, GpuAcc and CpuRef are built
       in, and libarmnn.so has plainly been found, so LD_LIBRARY_PATH is not the problem.
+  - id: profiling-service
+    role: noise
+    match: ["when creating the profiling connection", "Timed out waiting on profiling service"]
+    cause: setup
+    title: "the warning about the profiling service is harmless"
+    meaning: "External profiling is on and no profiler is listening. It delays start-up by about three seconds."
   - id: deprecation
     role: noise
     match: ["The backend makes use of a deprecated interface", "DEPRECATED: The program option"]

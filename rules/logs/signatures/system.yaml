@@ -2,7 +2,8 @@
 signatures:
   - id: library-missing
     role: failure
-    match: ["{name}: cannot open shared object file", 'dlopen failed: library "{name}" not found']
+    match: ["{name}: cannot open shared object file", 'library "{name}" not found', "Error loading shared library {name:word}",
+            "error while loading shared libraries: {name:word}", "ld: cannot find {name:word}", "couldn't find \"{name}.so\""]
     cause: setup
     title: "the library {name} cannot be found"
     meaning: "The dynamic linker stops before Arm NN sees the model. The file is missing, off the search path, or for another architecture."
@@ -10,11 +11,49 @@ signatures:
   - id: library-mismatch
     role: failure
     match: ["undefined symbol: {name:word}", "version `{name}' not found", "wrong ELF class: {name:word}", "invalid ELF header",
-            'cannot locate symbol "{name}"', "Exec format error"]
+            'cannot locate symbol "{name}"', "Exec format error", "undefined reference to {name}", "Error relocating {name}: symbol not found",
+            'dlopen failed: "{name}" is 32-bit instead', 'dlopen failed: "{name}" is 64-bit instead', "has unexpected e_machine",
+            "{name}: file too short", "{name}: cannot allocate memory in static TLS block", "ld: skipping incompatible {name:word}"]
     cause: setup
     title: "the libraries do not belong together"
     meaning: "The dynamic linker cannot resolve {name}. A library was built for another release, toolchain or architecture."
     rewrites: [match-versions]
+  - id: system-library-too-old
+    role: failure
+    match: ["version {}GLIBC_{version:word}' not found", "version {}GLIBCXX_{version:word}' not found", "version {}CXXABI_{version:word}' not found"]
+    cause: setup
+    title: "the system's glibc or libstdc++ (GLIBCXX) is older than this build needs"
+    meaning: "A library asks for the symbol version {version}. It was built on a newer distribution than the one that runs it."
+    rewrites: [build-for-this-system]
+  - id: android-namespace
+    role: failure
+    match: 'library "{name}" {} is not accessible for the namespace'
+    cause: setup
+    title: "Android does not let the app open {name}"
+    meaning: "An app may open only the vendor libraries that are public and, from Android 12, that its manifest lists."
+    rewrites: [declare-native-library]
+  - id: python-module-missing
+    role: failure
+    match: ["No module named '{name}'", "cannot import name '{name}'"]
+    when: {name: [armnn, tflite, tensorflow, litert]}
+    cause: setup
+    title: "Python cannot import {name}"
+    meaning: "The package is not installed for this Python, or its native part was built for another. Arm NN never starts."
+    rewrites: [library-path]
+  - id: versions-differ
+    role: failure
+    match: ["This program requires version {} of the Protocol Buffer", "This program was compiled against version {} of the Protocol Buffer",
+            "File already exists in database", "Your ArmNN version is {} but", "Expected ArmNN version is"]
+    cause: setup
+    title: "Arm NN, PyArmNN or protobuf is not the version that the rest was built with"
+    meaning: "The process loads a different copy from the one that it was built against, or two copies."
+    rewrites: [match-versions]
+  - id: linker-remarks
+    role: noise
+    match: ["unused DT entry", "unsupported flags DT_FLAGS_1", "no version information available"]
+    cause: setup
+    title: "the linker's warnings are harmless"
+    meaning: "It skips an entry that it does not know, and loads the library."
   - id: opencl-missing
     role: gpu-missing
     match: ["Can't load lib{}: cannot open shared object file", "Can't load lib", "Couldn't find any OpenCL library",
@@ -25,19 +64,38 @@ signatures:
     rewrites: [install-opencl]
   - id: opencl-unusable
     role: failure
-    match: ["Could not initialize the CL runtime", "CL_PLATFORM_NOT_FOUND_KHR", "CL_DEVICE_NOT_FOUND", "failed to open device file /dev/mali",
-            "Failed creating base context during opening of kernel driver"]
+    match: ["Could not initialize the CL runtime", "CL_PLATFORM_NOT_FOUND_KHR", "CL_DEVICE_NOT_FOUND", "clGetPlatformIDs$",
+            "what(): clCreateContext", "No OpenCL platform", "No OpenCL device"]
     cause: driver
     title: "OpenCL finds no usable GPU"
     meaning: "An OpenCL library is there, but no Mali driver answers behind it, or this user may not open the device."
     rewrites: [install-opencl]
+  - id: mali-device
+    role: failure
+    match: ["failed to open device file /dev/mali", "Failed creating base context during opening of kernel driver", "/dev/mali0: Permission denied",
+            "is not of a compatible version (user", "No mali devices found", "The DDK is not compatible with any of the Mali GPUs"]
+    cause: driver
+    title: "the Mali OpenCL library cannot use the GPU's kernel driver"
+    meaning: >-
+      /dev/mali0 is missing, this user may not open it, or the kernel driver and libmali are of different versions. The
+      open Panfrost and Panthor drivers do not work with libmali.
+    rewrites: [install-opencl]
+  - id: opencl-compiler
+    role: failure
+    match: ["CL_BUILD_PROGRAM_FAILURE", "instance of 'cl::BuildError'", "clBuildProgram", "Non uniform workgroup size is not supported",
+            "error: Compiler frontend failed", "Failed to build program", "Kernel {} not found in the CLKernelLibrary"]
+    cause: driver
+    title: "the OpenCL driver cannot compile Compute Library's kernels"
+    meaning: "They are written for Mali GPUs, and need OpenCL 1.2 with non-uniform work groups. Other GPUs and old drivers often fail."
+    rewrites: [check-gpu-driver]
   - id: opencl-error
     role: failure
-    match: ["CL error: {name:word}", "CL_OUT_OF_RESOURCES", "CL_OUT_OF_HOST_MEMORY", "CL_BUILD_PROGRAM_FAILURE",
-            "CL_MEM_OBJECT_ALLOCATION_FAILURE", "CL_INVALID_WORK_GROUP_SIZE", "instance of 'cl::Error'", "instance of 'cl::BuildError'"]
+    match: ["CL error: {name:word}", "CL_OUT_OF_RESOURCES", "CL_OUT_OF_HOST_MEMORY", "CL_INVALID_{name:word}", "what(): clEnqueue",
+            "what(): clCreate", "what(): clFinish",
+            "CL_MEM_OBJECT_ALLOCATION_FAILURE", "CL_INVALID_WORK_GROUP_SIZE", "instance of 'cl::Error'", "exception of type cl::Error"]
     cause: driver
     title: "the OpenCL driver reports an error"
-    meaning: "The driver could not compile a kernel or find it memory. Compute Library is written for Mali GPUs, and often fails on others."
+    meaning: "The driver could not run a kernel or find it memory. Compute Library is written for Mali GPUs, and often fails on others."
     rewrites: [check-gpu-driver]
   - id: gpu-driver-aborts
     role: failure
@@ -58,7 +116,8 @@ signatures:
   - {id: mali-version, role: info, match: "arm_release_ver", meaning: "The Mali driver announces its version."}
   - id: out-of-memory
     role: crash
-    match: ["^Killed$", "Out of memory: Kill", "std::bad_alloc", "oom-kill", "signal SIGKILL"]
+    match: ["^Killed$", "Out of memory: Kill", "std::bad_alloc", "oom-kill", "signal SIGKILL", "line {}: {} Killed", "Killed process {} total-vm",
+            "oom_reaper", "OOMKilled", "exited with code 137", "was sent SIGKILL", "^MemoryError", "OutOfMemoryError", "Cannot allocate memory"]
     cause: crash
     title: "the process is killed, most likely for lack of memory"
     meaning: "Arm NN copies the weights while it loads, so it needs several times the model's size."
@@ -72,14 +131,15 @@ signatures:
     rewrites: [match-versions, backtrace]
   - id: assertion
     role: crash
-    match: "Assertion `{reason}' failed"
+    match: ["Assertion `{reason}' failed", "Assertion '{reason}' failed", 'assertion "{reason}" failed']
     cause: crash
     title: "an assertion stops the process"
     meaning: 'The check "{reason}" does not hold. A build without assertions skips it, and may then run or fail later.'
     rewrites: [send-the-model, backtrace]
   - id: segmentation-fault
     role: crash
-    match: ["Segmentation fault", "SIGSEGV", "SIGBUS", "^Bus error", "Cause: null pointer dereference"]
+    match: ["Segmentation fault", "SIGSEGV", "SIGBUS", "^Bus error", "Cause: null pointer dereference", "segfault at", "exited with code 139",
+            "uncaught target signal 11"]
     cause: crash
     title: "the process crashes with a memory fault"
     meaning: "The log gives no reason. A common one is a delegate built against another TFLite version than the one that loads it."
@@ -87,11 +147,19 @@ signatures:
   - id: abort
     role: crash
     match: ["^Aborted$", "^Abort$", "Aborted (core dumped)", "SIGABRT", "double free or corruption", "free(): invalid",
-            "stack smashing detected", "terminate called"]
+            "stack smashing detected", "terminate called", "line {}: {} Aborted", "malloc(): ", "munmap_chunk()", "corrupted size vs",
+            "corrupted double-linked list", "Floating point exception", "passed to free"]
     cause: crash
     title: "the process aborts"
     meaning: "The log gives no reason beyond this."
     rewrites: [backtrace]
+  - id: standard-exception
+    role: crash
+    match: ["what(): map::at", "what(): vector::", "what(): basic_string", "what(): boost::", "what(): std::bad_cast"]
+    cause: crash
+    title: "the process aborts on an exception from the C++ library"
+    meaning: "It is none of Arm NN's checks, so it points to a bug or to libraries that do not belong together."
+    rewrites: [backtrace, match-versions]
   - {id: uncaught-exception, role: symptom, match: ["what(): {reason}", "uncaught exception of type {}: {reason}"],
      meaning: "The application does not catch the exception, so the process aborts."}
 

@@ -23,9 +23,10 @@ signatures:
   - id: flex-missing
     role: failure
     stage: prepare
-    match: ["Select TensorFlow op(s), included in the given model", "Regular TensorFlow ops are not supported by this interpreter"]
+    match: ["Select TensorFlow op(s), included in the given model", "Regular TensorFlow ops are not supported by this interpreter",
+            "Node number {} (Flex{}) failed to prepare", "Node number {} (TfLiteFlexDelegate) failed to prepare", "Op type not registered"]
     cause: operator
-    title: "the model needs TensorFlow (Flex) operators, which this interpreter lacks"
+    title: "the model needs TensorFlow (Flex) operators that this interpreter cannot provide"
     meaning: "This is TFLite's own error: the model would not run without Arm NN either."
     rewrites: [builtin-operators-only]
   - id: runtime-too-old
@@ -38,7 +39,10 @@ signatures:
   - id: model-unreadable
     role: failure
     match: ["Model provided has model identifier", "The model is not a valid Flatbuffer", "Could not open '{}'",
-            "Failed to mmap model", "Buffer doesn't conform to the expected Tensorflow Lite", "Cannot find the file ("]
+            "Failed to mmap model", "Buffer doesn't conform to the expected Tensorflow Lite", "Cannot find the file (",
+            "Failed to load model", "Failed to initialize model loader", "is not a regular file and cannot be loaded", "Mmap of '{}' failed",
+            "Model provided is schema version", "armnn::FileNotFoundException", "Failed to parse protobuf file", "Failed to open graph file",
+            "Model provided must have at least 7 bytes", "Buffer doesn't conform to the expected Armnn"]
     cause: setup
     title: "the model file cannot be read"
     meaning: "It is missing, cut short or not a TFLite model. Check its path and size."
@@ -48,11 +52,32 @@ signatures:
     cause: quantization
     title: "TFLite rejects a tensor's quantization parameters"
     meaning: "The file does not open, with or without Arm NN. Convert the model again with a current converter."
-  - {id: node-not-prepared, role: symptom, match: "Node number {} ({layer}) failed to prepare",
-     title: "{layer} fails to prepare", meaning: "TFLite prints this after the kernel's own error, which is not in the log.",
+  - {id: node-not-prepared, role: symptom, speaker: TFLite, match: "^{reason}Node number {} ({layer}) failed to prepare",
+     title: "{layer} fails to prepare", meaning: "TFLite stops while it sets this node up, and prints the node's own error first.",
      rewrites: [full-log]}
-  - {id: node-not-invoked, role: warning, stage: run, match: "Node number {} ({layer}) failed to invoke",
-     title: "{layer} fails when the model runs", meaning: "The model loaded. The kernel's own error comes just before this line."}
+  - {id: node-not-invoked, role: warning, stage: run, speaker: TFLite, match: "^{reason}Node number {} ({layer}) failed to invoke",
+     title: "{layer} fails when the model runs", meaning: "The model loaded. TFLite prints the node's own error first."}
+  - id: kernel-check
+    role: thrown
+    speaker: TFLite
+    match: ["lite/kernels/{}.cc:", "lite/kernels/{}.h:", "is unsupported by op"]
+    title: "TFLite's own kernel for {layer} refuses its operands"
+    meaning: "This is not Arm NN: the node would fail without any delegate. Check the input's shape and type, and the runtime's version."
+    rewrites: [match-versions, send-the-model]
+  - id: wrong-input
+    role: warning
+    stage: run
+    match: "Cannot set tensor: {reason}"
+    cause: setup
+    title: "the application's input does not have the model's shape or type"
+    meaning: "The model loaded. get_input_details() gives the shape and type that set_tensor() needs."
+  - id: graph-immutable
+    role: failure
+    stage: prepare
+    match: "is disallowed when graph is immutable"
+    cause: setup
+    title: "the graph is changed after a delegate has been applied"
+    meaning: "A delegate for static shapes freezes the graph. Resize inputs first, and apply Arm NN before any other delegate."
   - {id: nodes-replaced, role: info, match: "node(s) with delegate ({name}) node, yielding",
      meaning: "TFLite hands nodes to {name}. Their partitions are still to be built."}
   - {id: tflite-progress, role: info,
@@ -62,13 +87,52 @@ signatures:
   # Other delegates. TFLite undoes one that fails, and the application can go on without it.
   - id: other-delegate-fails
     role: warning
-    match: ["Node number {} (TfLiteGpuDelegate{}) failed to prepare", "TfLiteGpuDelegate Init:", "TfLiteGpuDelegate Prepare:",
-            "Node number {} (TfLiteNnapiDelegate) failed to prepare", "NN API returned error"]
-    title: "TFLite's GPU or NNAPI delegate fails"
+    stage: prepare
+    speaker: another delegate
+    match: ["Node number {} (TfLiteGpuDelegate{}) failed to prepare", "TfLiteGpuDelegate Init: {reason}", "TfLiteGpuDelegate Prepare:"]
+    title: "TFLite's GPU delegate fails"
     meaning: "This is not Arm NN. TFLite undoes that delegate, and the application may carry on without it."
+  - {id: gpu-delegate-not-invoked, role: warning, stage: run, speaker: another delegate, match: "TfLiteGpuDelegate Invoke: {reason}",
+     title: "TFLite's GPU delegate fails when the model runs", meaning: "This is not Arm NN. The model had loaded."}
+  - id: nnapi-fails
+    role: warning
+    stage: prepare
+    speaker: another delegate
+    match: ["Node number {} (TfLiteNnapiDelegate) failed to prepare", "NN API returned error {reason}"]
+    title: "TFLite's NNAPI delegate fails"
+    meaning: "The error comes from the device's NNAPI driver. TFLite undoes that delegate, and the application may carry on without it."
+  - id: vx-fails
+    role: warning
+    match: ["Failed to verify graph", "Create tensor fail", "Setup node[{}] {layer:word} fail", "vsi_nn_VerifyGraph return with ret = -"]
+    cause: driver
+    title: "the VX delegate's NPU driver cannot compile the graph"
+    meaning: "This is VeriSilicon's TIM-VX, not Arm NN. It compiles at the first inference. VSI_NN_LOG_LEVEL=5 shows more."
+  - id: xnnpack-fails
+    role: warning
+    stage: prepare
+    match: ["Node number {} (TfLiteXNNPackDelegate) failed to prepare", "failed to create XNNPACK runtime", "failed to reshape XNNPACK runtime"]
+    title: "TFLite's XNNPACK delegate fails"
+    meaning: "This is not Arm NN. TFLite undoes that delegate, and the application may carry on without it."
+  - id: other-delegate-objects
+    role: warning
+    speaker: another delegate
+    match: ["^unsupported {reason} in {layer:word} node #", "^unexpected {reason} in {layer:word} node #", "^invalid {reason} in {layer:word} node #",
+            "Operator {layer:word} (v{}) refused by NNAPI delegate: {reason}", "NNAPI does not support {reason}"]
+    cause: parameter
+    title: "another delegate refuses {layer}"
+    meaning: "This message is from the XNNPACK or NNAPI delegate, not from Arm NN. Such nodes run on TFLite's own kernels."
+  - id: gpu-delegate-no-opencl
+    role: note
+    match: ["Can not open OpenCL library on this device", "Falling back to OpenGL"]
+    cause: driver
+    title: "TFLite's GPU delegate cannot use OpenCL, and tries OpenGL"
+    meaning: "This is not Arm NN, but GpuAcc needs the same OpenCL library."
+  - {id: gpu-delegate-splits, role: info, match: "operations will run on the GPU, and the remaining",
+     meaning: "TFLite's GPU delegate takes part of the model."}
   - id: other-delegate-declines
     role: warning
-    match: ["failed to delegate {layer:word} node #", "Following operations are not supported by GPU delegate",
+    match: ["^{layer:word}: Operation is not supported", "^CUSTOM {layer:word}: {}",
+            "failed to delegate {layer:word} node #", "Following operations are not supported by GPU delegate",
             "Next operations are not supported by GPU delegate", "Fallback unsupported op"]
     cause: operator
     title: "another delegate leaves {layer} to TFLite"
@@ -79,8 +143,12 @@ signatures:
      meaning: "The exception was raised while the delegate was being applied to the model."}
   - {id: python-traceback, role: info, tool: Python, match: ["Traceback (most recent call last)", '^File "{}", line']}
   - {id: python-error, role: exception, tool: Python,
-     match: ["^RuntimeError$", "^RuntimeError: {reason}", "^An error occurred:$"],
+     match: ["^RuntimeError$", "^RuntimeError: {reason}", "^An error occurred:$", "^ValueError: {reason}", "^OSError: {reason}",
+             "^ImportError: {reason}"],
      meaning: "The exception that the application sees. Its text is often empty or garbled."}
+  - {id: java-error, role: symptom, stage: prepare, meaning: "The delegate could not be applied to the model.",
+     match: ["Internal error: Failed to apply delegate: {reason}", "Internal error: Error applying delegate: {reason}",
+             "Internal error: Cannot create interpreter: {reason}", "Unexpected failure when preparing tensor allocations: {reason}"]}
   - id: delegate-not-loaded
     role: symptom
     tool: Python
@@ -113,7 +181,8 @@ signatures:
     rewrites: [send-the-model]
   - {id: benchmark-not-applied, role: symptom, stage: prepare, tool: benchmark_model, match: "Failed to apply {name:word} delegate",
      meaning: "The {name} delegate could not be applied to the model. This line never says why."}
-  - {id: benchmark-failed, role: symptom, tool: benchmark_model, match: ["Benchmarking failed", "Failed to allocate tensors"],
+  - {id: benchmark-failed, role: symptom, tool: benchmark_model, match: ["Benchmarking failed", "Failed to allocate tensors",
+     "Failed to initialize the interpreter", "Failed to construct interpreter", "Disallowed CPU fallback detected"],
      meaning: "The result of an earlier error."}
   - {id: benchmark-applied, role: loaded, tool: benchmark_model, meaning: "The model has loaded.",
      match: ["delegate, and the model graph will be", "Initialized session in"]}

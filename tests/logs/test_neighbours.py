@@ -1,0 +1,43 @@
+"""Failures outside the delegate's support check: the C++ API, the parsers, and the programs around Arm NN."""
+
+import pytest
+
+from tests.logs.texts import BUILT, OPENING, read
+
+THROWN = "terminate called after throwing an instance of 'armnn::ParseException'\n  what():  {}\nAborted\n"
+RANK = "Invalid dimension index: 3 (number of dimensions is 2) at function CheckDimensionIndex [Tensor.cpp:279]"
+GPU = "TfLiteGpuDelegate Init: ADD: 1x8x1x1 cannot be reduced to linear.\n"
+KERNEL = "tensorflow/lite/kernels/reshape.cc:85 num_input_elements != num_output_elements (6 != 8)"
+
+# The text, its outcome, the main finding's cause, and a word that the finding must name.
+CASES = [
+    (RANK, "fails", "shape", "dimension"),
+    (THROWN.format("Weights 'w' should be constant in Conv layer 'c' at function ParseConv [P.cpp:1]"), "fails", "non-constant", "Conv"),
+    (THROWN.format("Something never seen"), "fails", "unknown", "Something never seen"),
+    (THROWN.format("Unsupported l\nayer type 'Crop'"), "fails", "operator", "Crop"),
+    (THROWN.format("No tensor supplied for output 12"), "fails", "setup", "output"),
+    (THROWN.format("map::at"), "fails", "crash", "C++"),
+    (THROWN.format("std::bad_alloc"), "fails", "crash", "memory"),
+    ("Unsupported operation Erf in tensorflow::GraphDef", "fails", "operator", "Erf"),
+    ("No input binding found for subgraph:0 and name:img. Possible inputs are: [x]", "fails", "setup", "img"),
+    ("OSError: /lib/libm.so.6: version `GLIBC_2.34' not found (required by libarmnn.so)", "fails", "setup", "2.34"),
+    ('dlopen failed: library "libmali.so" needed or dlopened by "a.so" is not accessible for the namespace "c"', "fails", "setup", "libmali"),
+    ("ModuleNotFoundError: No module named 'pyarmnn'", "fails", "setup", "pyarmnn"),
+    ("mali: failed to open device file /dev/mali0 with errno 13", "fails", "driver", "Mali"),
+    ("Error: An error occurred when preparing the network workloads: CL error: clBuildProgram (-11)", "fails", "driver", "compile"),
+    ("run.sh: line 4:  812 Killed   python app.py", "fails", "crash", "memory"),
+    (f"RuntimeError: {KERNEL}Node number 4 (RESHAPE) failed to prepare.", "fails", "shape", "RESHAPE"),
+    (f"ERROR: {KERNEL}\nERROR: Node number 4 (RESHAPE) failed to prepare.", "fails", "shape", "RESHAPE"),
+    (f"RuntimeError: {KERNEL}Node number 4 (RESHAPE) failed to invoke.", "loads", "shape", "RESHAPE"),
+    (f"java.lang.IllegalArgumentException: Internal error: Failed to apply delegate: {GPU}", "fails", "shape", "GPU"),
+    (GPU + "INFO: Initialized session in 4ms.", "loads", "shape", "GPU"),
+    ("ERROR: Failed to verify graph\nERROR: Node number 9 (Vx Delegate) failed to invoke.", "loads", "driver", "VX"),
+    (f"{OPENING}Error: ArmNN Failed to visit node with error:\n{RANK}\n{BUILT}", "loads", "shape", "falls back"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("text", "outcome", "cause", "word"), CASES, ids=range(len(CASES)))
+def test_the_main_finding(text, outcome, cause, word):
+    log = read(text)
+    assert (log.outcome, log.faults[0].cause) == (outcome, cause)
+    assert word in f"{log.faults[0].title} {log.faults[0].explanation}"

@@ -2,7 +2,7 @@
 
 import { byId, nextFrame } from "./dom.js";
 import { faceOf } from "./faces.js";
-import { verdictOf } from "./model.js";
+import { isFaded, verdictOf } from "./model.js";
 import { lookOf } from "./placement.js";
 
 const STRAIGHT_END = 20; // An edge leaves and enters a box vertically for this long.
@@ -27,6 +27,7 @@ export function stylesheet(theme) {
       "underlay-shape": "round-rectangle",
     },
     "node.from, node.to, node.unknown": { "border-style": "dashed" },
+    "node.faded": { opacity: 0.3 },
     "node.implicated": { "underlay-color": theme("highlight"), "underlay-opacity": 0.16, "underlay-padding": 6 },
     "node.selected": {
       "underlay-color": theme("highlight"), "underlay-opacity": 1, "underlay-padding": 5,
@@ -58,7 +59,7 @@ export function nodeElement(box, subgraph, state) {
   return {
     data: { id: nodeId(box), box: index, width, height, colour, face: faceOf(box, subgraph, state) },
     position: { x, y },
-    classes: look ? look.key : box.kind,
+    classes: look ? [look.key, ...(isFaded(state.result, subgraph.operators[box.ref]) ? ["faded"] : [])] : box.kind,
     pannable: true,
   };
 }

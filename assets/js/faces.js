@@ -1,6 +1,6 @@
 // The picture on each box, as an SVG that Cytoscape paints. Sizes are those of explorer/view/layout.py.
 
-import { verdictOf } from "./model.js";
+import { isFaded, verdictOf } from "./model.js";
 import { EVIDENCE, lookOf } from "./placement.js";
 
 const HEAD_HEIGHT = 46;
@@ -28,14 +28,21 @@ function text(content, { x, y, room, fill, font, anchor = "start" }) {
   return svg("text", { x, y, fill, style: `font:${font}`, "text-anchor": anchor }, shown);
 }
 
-function operatorFace({ width, height }, operator, { result, theme }) {
+function operatorFace({ width, height }, operator, { result, theme, view }) {
   const verdict = verdictOf(result, operator);
   const look = lookOf(verdict);
   const solid = look.key === "fatal";
   const [ink, accent] = solid ? [theme("on-fatal"), theme("on-fatal")] : [theme("text"), theme(`${look.key}-ink`)];
   const [sans, mono, right] = [theme("sans"), theme("mono"), width - MARGIN];
   const fromLog = verdict.evidence !== "predicted";
-  const evidence = fromLog || verdict.confirmed ? EVIDENCE[verdict.evidence].short : "unconfirmed";
+  let evidence = fromLog || verdict.confirmed ? EVIDENCE[verdict.evidence].short : "unconfirmed";
+  if (view === "differences" && !isFaded(result, operator)) {
+    const predicted = verdictOf(result, operator, "predicted");
+    evidence = `not ${predicted.fatal ? "fatal" : (predicted.placement ?? "predicted")}`;
+  }
+  const [time, caveat] = (view !== "predicted" && result.times[operator.id]) || [];
+  const timeRoom = time ? 56 : 0;
+  const timeStyle = { x: right, y: 19, room: timeRoom, anchor: "end" };
 
   const constants = operator.operands.filter(({ tensor, isInput }) => isInput && tensor?.kind === "constant");
   const room = Math.floor((height - HEAD_HEIGHT) / ROW_HEIGHT);
@@ -44,7 +51,8 @@ function operatorFace({ width, height }, operator, { result, theme }) {
 
   return [
     svg("rect", { width, height: HEAD_HEIGHT, fill: theme(solid ? "fatal" : `${look.key}-soft`) }),
-    text(operator.label, { x: MARGIN, y: 19, room: width - 2 * MARGIN, fill: ink, font: `700 12.5px ${sans}` }),
+    text(operator.label, { x: MARGIN, y: 19, room: right - MARGIN - timeRoom, fill: ink, font: `700 12.5px ${sans}` }),
+    ...(time ? [text(`${time}${caveat && "*"}`, { ...timeStyle, fill: ink, font: `10.5px ${sans}` })] : []),
     text(`${look.mark} ${look.text}`, { x: MARGIN, y: 36, room: 112, fill: accent, font: `600 11px ${sans}` }),
     text(evidence, {
       x: right, y: 36, room: 70, anchor: "end",

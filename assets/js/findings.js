@@ -71,4 +71,4 @@ function draw({ result }) {
   heads()[focused]?.focus();
 }
 
-export const mountFindings = () => watch(["result", "finding"], draw);
+export const mountFindings = () => watch(["result", "view", "finding"], draw);

@@ -185,7 +185,7 @@ export function mountGraph(cytoscape) {
   }).observe(byId("drawing"));
 
   watch(["theme"], ({ theme }) => cy.style(stylesheet(theme)));
-  watch(["result", "subgraph", "theme"], redrawAll);
+  watch(["result", "view", "subgraph", "theme"], redrawAll);
   watch(["selected", "finding"], paintSoon);
   watch(["reveal"], reveal);
 }

@@ -3,7 +3,7 @@
 import { byId, el, fill } from "./dom.js";
 import { findingsAbout, verdictOf } from "./model.js";
 import { badge, EVIDENCE, lookOf } from "./placement.js";
-import { update, watch } from "./store.js";
+import { state, update, watch } from "./store.js";
 import { evidenceTag, lineLink, links, operatorLink, prose, rewriteCard, unconfirmedTag } from "./widgets.js";
 
 const STATUSES = { accepts: "✓ accepts", refuses: "▼ refuses", fails: "✕ fails", unknown: "? not known" };
@@ -71,6 +71,8 @@ function operandRow({ role, tensor, isInput, slot }, verdict) {
 function heading(operator, verdict, result) {
   const look = lookOf(verdict);
   const predicted = lookOf(verdictOf(result, operator, "predicted"));
+  const actual = lookOf(verdictOf(result, operator, "actual"));
+  const [time, caveat] = result.times[operator.id] ?? [];
   const partition = result.partitions[operator.subgraph][operator.index];
   return el(
     "header.heading",
@@ -84,7 +86,9 @@ function heading(operator, verdict, result) {
     verdict.fatal && verdict.placement && el("small", `Once the fault is gone, it runs on ${verdict.placement}.`),
     !verdict.fatal && result.outcome === "fails" && el("small", "This is where it would run once the model loads."),
     predicted !== look && el("small", `From the model alone we predicted: ${predicted.text}.`),
-    partition && el("small", `In delegated partition ${partition}.`),
+    actual !== look && el("small", `With the log: ${actual.text}.`),
+    time && el("p.time", el("b", `Measured: ${time}`), caveat && el("small", `* ${caveat}`)),
+    partition && state.view !== "predicted" && el("small", `In delegated partition ${partition}.`),
     links(result.operator_lines[operator.id] ?? [], lineLink, 3),
   );
 }
@@ -116,4 +120,4 @@ function draw({ model, result, selected }) {
   panel.scrollTop = 0;
 }
 
-export const mountInspector = () => watch(["result", "selected"], draw);
+export const mountInspector = () => watch(["result", "view", "selected"], draw);

@@ -1,5 +1,7 @@
 // Turns the payload's rows (see explorer/view/payload.py) into objects, and answers questions about them.
 
+import { state } from "./store.js";
+
 export function readModel(payload) {
   if (!payload) return null;
   const subgraphs = payload.subgraphs.map((subgraph, index) => readSubgraph(subgraph, index, payload.shared));
@@ -42,9 +44,18 @@ function readSubgraph(payload, subgraph, shared) {
 
 const NO_VERDICT = { placement: null, fatal: false, reasons: [], backends: [], confirmed: true, evidence: "predicted" };
 
-/** `which` is "actual" (the log wins) or "predicted". */
-export function verdictOf(result, operator, which = "actual") {
+/** `which` is "actual" (the log wins) or "predicted". By default it is the one being shown. */
+export function verdictOf(result, operator, which = state.view === "predicted" ? "predicted" : "actual") {
   return result.verdicts[result[which][operator.subgraph][operator.index]] ?? NO_VERDICT;
+}
+
+const differing = new WeakMap();
+
+/** While differences are shown, the operators that are as predicted recede. */
+export function isFaded(result, operator) {
+  if (state.view !== "differences") return false;
+  if (!differing.has(result)) differing.set(result, new Set(result.differences));
+  return !differing.get(result).has(operator.id);
 }
 
 export const findingsAbout = (result, operator) =>

@@ -1,7 +1,7 @@
 // The zoomed-out graph, painted on a plain canvas: there, Cytoscape would hold too many elements.
 
 import { byId, freshContext } from "./dom.js";
-import { verdictOf } from "./model.js";
+import { isFaded, verdictOf } from "./model.js";
 import { lookOf } from "./placement.js";
 
 const SMALLEST = 3; // Pixels. A problem stays visible at any zoom.
@@ -27,7 +27,7 @@ export function paintOverview({ boxes, edges }, subgraph, cy, { result, theme, s
 
   const painted = boxes.map((box) => {
     const operator = box.kind === "operator" ? subgraph.operators[box.ref] : null;
-    return { box, operator, look: operator && lookOf(verdictOf(result, operator)) };
+    return { box, operator, look: operator && !isFaded(result, operator) ? lookOf(verdictOf(result, operator)) : null };
   });
   painted.sort((a, b) => (a.look?.alarm ?? -1) - (b.look?.alarm ?? -1));
   Object.assign(context, { textAlign: "center", textBaseline: "middle", lineWidth: 3 });

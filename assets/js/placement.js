@@ -28,10 +28,10 @@ export function lookOf({ placement, fatal }) {
 export const badge = (look, text = look.text) => el(`span.badge.${look.key}`, `${look.mark} ${text}`);
 
 /** [[look, number of operators]], the least alarming first. */
-export function tally(result, operators) {
+export function tally(result, operators, which) {
   const counts = new Map();
   for (const operator of operators) {
-    const look = lookOf(verdictOf(result, operator));
+    const look = lookOf(verdictOf(result, operator, which));
     counts.set(look, (counts.get(look) ?? 0) + 1);
   }
   return [...counts].sort(([a], [b]) => a.alarm - b.alarm);

@@ -6,6 +6,7 @@ export const state = {
   result: null,
   theme: null,
   tab: "graph",
+  view: "actual", // Or "predicted", or "differences", which shows the actual placements that were not predicted.
   subgraph: 0,
   selected: null, // An operator's id.
   finding: null, // The finding whose operators are highlighted.

@@ -4,8 +4,10 @@ import { byId, count, el, fill } from "./dom.js";
 import { problems } from "./model.js";
 import { goTo, state, update, watch } from "./store.js";
 
+const stops = ({ result, view }) => (view === "differences" ? result.differences : problems(result));
+
 function step(by) {
-  const ids = state.result ? problems(state.result) : [];
+  const ids = state.result ? stops(state) : [];
   const current = ids.indexOf(state.selected);
   if (ids.length) goTo(ids.at(current < 0 ? Math.min(by, 0) : (current + by) % ids.length));
 }
@@ -24,11 +26,12 @@ function drawSubgraphs({ model, subgraph }) {
   Object.assign(byId("subgraph"), { value: subgraph, hidden: subgraphs.length < 2 });
 }
 
-function drawStepper({ result, selected }) {
-  const ids = problems(result);
+function drawStepper({ result, view, selected }) {
+  const ids = stops({ result, view });
+  const noun = view === "differences" ? "Difference" : "Problem";
   const current = ids.indexOf(selected);
   byId("stepper").hidden = !ids.length;
-  fill(byId("problems"), current < 0 ? count(ids.length, "problem") : `Problem ${current + 1} of ${ids.length}`);
+  fill(byId("problems"), current < 0 ? count(ids.length, noun.toLowerCase()) : `${noun} ${current + 1} of ${ids.length}`);
 }
 
 export function mountTools() {
@@ -42,5 +45,5 @@ export function mountTools() {
   });
   watch(["tab", "result"], drawTabs);
   watch(["model", "subgraph"], drawSubgraphs);
-  watch(["result", "selected"], drawStepper);
+  watch(["result", "view", "selected"], drawStepper);
 }

@@ -57,7 +57,7 @@ async function plot(plotly, element, rows, looks) {
 
 export function mountTypes(host) {
   const chart = el("div", { id: "chart" });
-  watch(["tab", "result", "theme"], async ({ tab, model, result }) => {
+  watch(["tab", "result", "view", "theme"], async ({ tab, model, result }) => {
     if (tab !== "types" || !model) return;
     const rows = rowsOf(model, result);
     const looks = tally(result, model.operators).map(([look]) => look);

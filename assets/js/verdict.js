@@ -1,6 +1,6 @@
 // The banner: does it load, how we know, and how much runs where.
 
-import { byId, count, el, fill, percent } from "./dom.js";
+import { byId, byteSize, count, el, fill, percent } from "./dom.js";
 import { badge, tally, UNKNOWN } from "./placement.js";
 import { watch } from "./store.js";
 import { evidenceTag, prose, unconfirmedTag } from "./widgets.js";
@@ -33,12 +33,14 @@ function acceleration({ outcome, summary: { accelerated, accelerated_share: shar
 }
 
 function shares(model, result) {
-  const counts = tally(result, model.operators);
+  const { scheme, memory } = result.summary;
+  const counts = tally(result, model.operators, "actual");
   return el(
     "div.shares",
     el("p", acceleration(result, model.operators.length, counts.some(([look]) => look === UNKNOWN))),
     el("div.bar", counts.map(([look, number]) => el(`span.${look.key}`, { style: `flex-grow:${number}` }))),
     el("div.legend", counts.map(([look, number]) => badge(look, `${look.text} ${number.toLocaleString("en")}`))),
+    el("small.footprint", `Quantization: ${scheme === "float32" ? "none" : scheme} · memory: at least ${byteSize(memory)}`),
   );
 }
 
@@ -59,6 +61,7 @@ function draw({ model, result }) {
         !result.confirmed && unconfirmedTag(),
         targetLine(result),
       ),
+      result.comparison && el("p.compared", result.comparison),
       others && el("p.others", `Other releases (predicted): ${others}.`),
     ),
     model && result.summary && shares(model, result),

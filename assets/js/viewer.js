@@ -6,6 +6,7 @@
 //   chooseRun(n)     optional: the user chose another of the log's runs; the host answers with showView()
 //   plotly()         optional: resolves to the plotly.js library
 
+import { mountCompare } from "./compare.js";
 import { takeCytoscape } from "./cytoscape.js";
 import { byId, byteSize, el, fill } from "./dom.js";
 import { mountFindings } from "./findings.js";
@@ -25,6 +26,7 @@ export async function mountViewer(host) {
   mountTarget(host);
   mountVerdict();
   mountTools();
+  mountCompare();
   mountFindings();
   mountInspector();
   mountTypes(host);
@@ -53,6 +55,7 @@ export async function showView(view, operatorId) {
   document.title = `${model?.name ?? logNames[0] ?? "Log"} · Arm NN Explorer`;
   update({
     model, log, result,
+    view: "actual",
     finding: result.findings[0] ?? null,
     line: firstLine ? { number: firstLine } : null,
     ...(first ? focusOn(first) : { selected: null, subgraph: 0, tab: model ? "graph" : "log", reveal: { box: 0 } }),
@@ -62,6 +65,6 @@ export async function showView(view, operatorId) {
 
 /** Recolour for another target. The camera and the selection stay. */
 export async function showResult(result) {
-  update({ result, finding: result.findings[0] ?? null });
+  update({ result, view: result.differences ? state.view : "actual", finding: result.findings[0] ?? null });
   await ready();
 }

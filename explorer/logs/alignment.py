@@ -31,10 +31,12 @@ def align(
     nodes: Sequence[Operands],
     verdicts: Sequence[Verdict],
     fell_back: Container[str] | None,
+    delegated: Container[str],
 ) -> list[list[int]] | None:
     """For each attempt, the positions in `nodes` that it can have. None if the problem is too big.
 
     `fell_back` holds the operator types that the log lists as unsupported, if it lists them.
+    `delegated` holds the ids of the operators that are known not to fall back.
     """
     if not attempts:
         return []
@@ -43,6 +45,7 @@ def align(
     kind_of = np.array([kinds.setdefault((n.likeness, v.placement, v.reasons), len(kinds)) for n, v in pairs], np.int32)
     examples = [pairs[position] for position in np.unique(kind_of, return_index=True)[1]]
     indices = np.array([node.operator.index for node in nodes], np.int32)
+    may_fall = np.array([node.operator.id not in delegated for node in nodes], bool)
     by_wording: dict[object, Choices] = {}
     choices = []
     for attempt in attempts:
@@ -50,6 +53,7 @@ def align(
         wording = (attempt.layer, attempt.visitor, attempt.falls_back, said)
         if wording not in by_wording:
             scores = np.array([_score(attempt, n, v, fell_back) for n, v in examples], np.int32)[kind_of]
+            scores = scores * may_fall if attempt.falls_back else scores
             by_wording[wording] = np.flatnonzero(scores).astype(np.int32), scores[scores > 0]
         positions, scores = by_wording[wording]
         if attempt.node is not None:

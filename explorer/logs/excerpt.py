@@ -33,6 +33,12 @@ class Excerpt:
     def _is_news(self, entry: Entry) -> bool:
         if entry.message is None or len(self._kept) >= HEAD_LINES + _MOST_BETWEEN:
             return False
+        if entry.message.role == "workload":  # Each names a node, which leads to this line.
+            name = entry.message.fields.get("name", "")
+            if name.startswith("Constant"):
+                return False
+            self._seen[name] += 1
+            return self._seen[name] == 1
         self._seen[entry.message.explained_by.id] += 1
         return self._seen[entry.message.explained_by.id] <= _PER_KIND
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 
 from explorer.logs.alignment import align
@@ -40,7 +40,10 @@ class Evidence:
         self.lines.setdefault(operator_id, []).extend(lines)
 
 
-def place(log: Log, nodes: Sequence[Operands], predicted: Mapping[str, Verdict], backends: Sequence[str]) -> Evidence:
+def place(
+    log: Log, nodes: Sequence[Operands], predicted: Mapping[str, Verdict], backends: Sequence[str], delegated: Set[str]
+) -> Evidence:
+    """`delegated` holds the operators that are known not to fall back."""
     evidence = Evidence(dict(predicted))
     summaries = {event.message.layer: event for event in log.events if event.message.role == "unsupported"}
     attempts = group_attempts(_without_repeated_passes(log, nodes), backends)
@@ -48,14 +51,15 @@ def place(log: Log, nodes: Sequence[Operands], predicted: Mapping[str, Verdict],
     covered = {node.operator.id for node in nodes if log.outcome == "loads" or node.operator.subgraph == 0}
     whole = _check_is_whole(log)
     listed = summaries if summaries and whole else None
-    found = align(attempts, nodes, [predicted[node.operator.id] for node in nodes], listed)
+    found = align(attempts, nodes, [predicted[node.operator.id] for node in nodes], listed, delegated)
     if found is None:
         return evidence
     types = {node.operator.type for node in nodes}
     absent = [event.line for name, event in summaries.items() if name not in types and name != "DELEGATE"]
     strays = [attempt for attempt, positions in zip(attempts, found, strict=True) if not positions]
     evidence.strays = sorted([*absent, *(line for attempt in strays for line in attempt.lines)])
-    evidence.foreign = bool(absent) or 2 * len(strays) > len(attempts)
+    unlike = sum(not any(_has_the_type(a, nodes[at]) for at in fits) for a, fits in zip(attempts, found, strict=True))
+    evidence.foreign = bool(absent) or 2 * unlike > len(attempts)
     if evidence.foreign:
         return evidence
     spoken_of = _place_attempts(
@@ -74,8 +78,14 @@ def place(log: Log, nodes: Sequence[Operands], predicted: Mapping[str, Verdict],
             for operator_id in {node.operator.id for node in same} & covered - settled:
                 verdict = evidence.verdicts[operator_id]
                 if listed is not None or not _falls_back_silently(verdict, name, log):
-                    evidence.verdicts[operator_id] = _placed(verdict, backends, 0, ())
+                    evidence.verdicts[operator_id] = placed(verdict, backends, 0, ())
     return evidence
+
+
+def _has_the_type(attempt: Attempt, node: Operands) -> bool:
+    """False where a line complains of a 64-bit element type that the operator does not have."""
+    named = {event.message.fields.get("dtype") for event in attempt.events} & {"INT64", "UINT64", "FLOAT64"}
+    return named <= {tensor.dtype for tensor in node.tensors}
 
 
 def _without_repeated_passes(log: Log, nodes: Sequence[Operands]) -> Sequence[Event]:
@@ -86,9 +96,14 @@ def _without_repeated_passes(log: Log, nodes: Sequence[Operands]) -> Sequence[Ev
             passes[-1].append(event)
         elif event.message.role == "partition" and passes[-1]:
             passes.append([])
-    wordings = {tuple(event.message.text for event in events) for events in passes if events}
-    repeated = len(wordings) == 1 and not any(node.operator.subgraph for node in nodes)
-    return [*passes[0], *(e for e in log.events if e.message.role == "unsupported")] if repeated else log.events
+    wordings = [tuple(event.message.text for event in events) for events in passes if events]
+    # Subgraphs are checked in turn too, and twins print the same: only more passes than subgraphs must be repeats.
+    subgraphs = len({node.operator.subgraph for node in nodes})
+    if len(wordings) > subgraphs:
+        for period in range(subgraphs, 0, -1):
+            if wordings == wordings[:period] * (len(wordings) // period):
+                return [event for events in passes[:period] for event in events]
+    return log.events
 
 
 def _check_is_whole(log: Log) -> bool:
@@ -111,8 +126,8 @@ def _place_attempts(
         elif ids:
             verdict = evidence.verdicts[ids[0]]
             refused = len(backends) if attempt.falls_back else len(attempt.refusals)
-            placed = _placed(verdict, backends, refused, _reasons(attempt, verdict, backends))
-            evidence.verdicts[ids[0]] = placed if attempt.node is None else replace(placed, evidence="observed")
+            found = placed(verdict, backends, refused, _reasons(attempt, verdict, backends))
+            evidence.verdicts[ids[0]] = found if attempt.node is None else replace(found, evidence="observed")
             evidence.note(ids[0], attempt.lines)
     for candidates, lines in doubtful.items():
         _doubt(evidence, lines, [operator_id for operator_id in candidates if operator_id not in evidence.lines])
@@ -160,12 +175,12 @@ def _place_listed(evidence: Evidence, same: list[Operands], summary: Event, log:
         if whole:
             kept = tuple(reason for reason in kept if reason.backend is None)
         reasons = kept or (Reason(None, "visit", summary.message.text, meaning, conclusion.cause),)
-        evidence.verdicts[operator_id] = _placed(verdict, [name for name, _ in verdict.backends], None, reasons)
+        evidence.verdicts[operator_id] = placed(verdict, [name for name, _ in verdict.backends], None, reasons)
         evidence.note(operator_id, [summary.line])
     return set(fallen)
 
 
-def _placed(verdict: Verdict, backends: Sequence[str], refused: int | None, reasons: tuple[Reason, ...]) -> Verdict:
+def placed(verdict: Verdict, backends: Sequence[str], refused: int | None, reasons: tuple[Reason, ...]) -> Verdict:
     """The verdict once the first `refused` backends (None: all) have said no."""
     refused = len(backends) if refused is None else refused
     placement = backends[refused] if refused < len(backends) else TFLITE

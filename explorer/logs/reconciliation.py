@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from explorer.logs.blame import blame
-from explorer.logs.fit import operands_of
+from explorer.logs.counts import Miscount, delegated_in, impossible_totals, miscount, ruled_out
+from explorer.logs.fit import Operands, can_be, operands_of
+from explorer.logs.moves import move_layers
+from explorer.logs.observation import Timing, apply, observe
 from explorer.logs.placement import Doubt, Evidence, place
-from explorer.logs.profile import operator_of, workloads
-from explorer.logs.types import Log
-from explorer.model import Graph
+from explorer.logs.types import Log, Severity
 from explorer.predict.partition import partitions
-from explorer.predict.target import TFLITE, Target
+from explorer.predict.target import Target
 from explorer.predict.verdict import Outcome, Prediction
 
 
@@ -25,6 +26,10 @@ class Reconciled:
     strays: tuple[int, ...] = ()  # Lines that fit no operator of this model.
     # Why the log was set aside, leaving the prediction as it was: the id of a conclusion.
     set_aside: str | None = None
+    times: Mapping[str, Timing] = field(default_factory=dict)
+    miscount: Miscount | None = None
+    # Set where the log's silence overrules confirmed predictions, and nothing shows that it is this model's.
+    unproven: Severity | None = None
 
 
 def reconcile(log: Log, prediction: Prediction, target: Target) -> Reconciled:
@@ -32,12 +37,15 @@ def reconcile(log: Log, prediction: Prediction, target: Target) -> Reconciled:
         return Reconciled(prediction, set_aside="other-backends")
     graph = prediction.graph
     nodes = [operands_of(graph, operator) for operator in graph.operators()]
-    evidence = place(log, nodes, prediction.verdicts, target.backends)
-    _observe(log, graph, evidence)
-    if evidence.foreign:
-        return Reconciled(prediction, strays=tuple(evidence.strays), set_aside="other-model")
-    delegated = {key for key, verdict in evidence.verdicts.items() if verdict.placement not in (TFLITE, None)}
+    seen = observe(log.measured, graph)
+    evidence = _align(log, prediction, nodes, target.backends, seen.delegated)
+    apply(seen, evidence, target.backends)
+    impossible = impossible_totals(log, graph) + _faults_of_absent_layers(log, nodes)
+    if evidence.foreign or seen.foreign or impossible:
+        return Reconciled(prediction, strays=tuple(sorted({*evidence.strays, *impossible})), set_aside="other-model")
+    delegated = delegated_in(evidence.verdicts)
     groups = partitions(graph, delegated)
+    all_placed = all(verdict.placement for verdict in evidence.verdicts.values())
     blame(log, nodes, evidence, groups)
     return Reconciled(
         Prediction(graph, _outcome(log, prediction, evidence), evidence.verdicts, groups),
@@ -45,6 +53,9 @@ def reconcile(log: Log, prediction: Prediction, target: Target) -> Reconciled:
         outcome_from_log=log.outcome != "unknown",
         doubts=tuple(evidence.doubts),
         strays=tuple(sorted(evidence.strays)),
+        times=seen.times,
+        miscount=miscount(log, graph, delegated) if all_placed else None,
+        unproven=None if seen.backends or log.measured.handovers else _unproven(log, prediction, evidence),
     )
 
 
@@ -55,29 +66,32 @@ def _list_is_stated(log: Log) -> bool:
     )
 
 
-def _observe(log: Log, graph: Graph, evidence: Evidence) -> None:
-    for workload in workloads(log.events):
-        if operator_id := operator_of(workload, graph):
-            verdict = evidence.verdicts[operator_id]
-            reasons = tuple(
-                r
-                for r in verdict.reasons
-                if not r.fatal and (r.backend not in (None, workload.backend) or r.stage == "run")
-            )
-            answers = tuple((name, "accepts" if name == workload.backend else was) for name, was in verdict.backends)
-            evidence.verdicts[operator_id] = replace(
-                verdict,
-                placement=workload.backend,
-                fatal=False,
-                reasons=reasons,
-                backends=answers,
-                confirmed=True,
-                evidence="observed",
-            )
-            evidence.note(operator_id, [workload.line])
-        elif all(workload.node >= len(subgraph.operators) for subgraph in graph.subgraphs):
-            evidence.strays.append(workload.line)
-            evidence.foreign = True
+def _align(
+    log: Log, prediction: Prediction, nodes: Sequence[Operands], backends: Sequence[str], delegated: set[str]
+) -> Evidence:
+    evidence = place(log, nodes, prediction.verdicts, backends, delegated)
+    if others := ruled_out(log, prediction.graph, evidence):
+        narrowed = place(log, nodes, prediction.verdicts, backends, delegated | others)
+        if not narrowed.foreign and narrowed.strays == evidence.strays:
+            evidence = narrowed
+    move_layers(log, nodes, evidence, backends)
+    return evidence
+
+
+def _faults_of_absent_layers(log: Log, nodes: Sequence[Operands]) -> list[int]:
+    """Reshapes are left out, because the delegate adds its own."""
+    named = [f for f in log.faults if f.severity == "fatal" and f.layer and not f.layer.upper().startswith("RESHAPE")]
+    return [line for f in named if not any(can_be(f.layer, node) for node in nodes) for line in f.lines]
+
+
+def _unproven(log: Log, prediction: Prediction, evidence: Evidence) -> Severity | None:
+    if log.outcome != "loads":
+        return None
+    predicted = prediction.verdicts.items()
+    if any(reason.fatal and reason.confirmed for _, verdict in predicted for reason in verdict.reasons):
+        return "warning"
+    moved = any(verdict.placement not in (None, evidence.verdicts[key].placement) for key, verdict in predicted)
+    return "note" if not evidence.lines and (moved or prediction.outcome == "fails") else None
 
 
 def _outcome(log: Log, prediction: Prediction, evidence: Evidence) -> Outcome:

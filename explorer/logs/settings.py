@@ -7,7 +7,6 @@ from collections import Counter
 
 from explorer.errors import ExplorerError
 from explorer.logs.attempts import group_attempts
-from explorer.logs.profile import workloads
 from explorer.logs.runs import Transcript
 from explorer.predict.target import choices, parse_switches
 
@@ -75,7 +74,8 @@ def _backends_that_answered(run: Transcript) -> tuple[str, ...]:
     for attempt, backends in zip(attempts, answered, strict=True):
         if attempt.falls_back and backends and all(backends):
             return tuple(backends)
-    ran = Counter(workload.backend for workload in workloads(run.events))
+    ran = Counter(layer.backend for net in run.meter.measurements().networks for layer in net.layers)
+    ran = Counter({name: n for name, n in ran.items() if name in choices().predicted_backends})
     if not ran:
         return ()
     first = next((backends for backends in answered if backends and all(backends)), [])

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from explorer.logs.measurements import Measurements
 from explorer.logs.messages import Message
 from explorer.predict.verdict import Cause, Outcome, Stage
 
@@ -63,12 +64,15 @@ class Run:
     faults: tuple[Fault, ...]  # The most important first.
     events: tuple[Event, ...]
     abridged: bool  # Lines were left out, so the lack of one proves nothing.
+    measured: Measurements
 
     def to_dict(self) -> dict[str, Any]:
         keys = ("number", "first_line", "last_line", "outcome", "stage", "tool", "version", "release", "partitions")
+        speed = self.measured.speed
         return {key: getattr(self, key) for key in keys} | {
             "backends": list(self.backends) if self.backends else None,
             "options": dict(self.options),
+            "times_ms": {"load": speed.load_ms, "first": speed.first_ms, "steady": speed.steady_ms},
             "faults": [
                 {"id": f.id, "severity": f.severity, "cause": f.cause, "title": f.title, "lines": list(f.lines)}
                 for f in self.faults

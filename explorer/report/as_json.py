@@ -7,6 +7,7 @@ from typing import Any
 
 from explorer.model import Operator
 from explorer.predict.verdict import Reason
+from explorer.report.timing import caveat
 from explorer.report.types import Finding, Report, Rewrite
 
 FORMAT_VERSION = 1
@@ -42,13 +43,14 @@ def report_to_dict(report: Report) -> dict[str, Any]:
         "findings": [_finding(finding) for finding in report.findings],
         "operators": [_operator(operator, report, total_macs) for operator in graph.operators()] if graph else [],
         "partitions": [list(group) for group in report.partitions],
+        "differences": None if report.differences is None else [_difference(key, report) for key in report.differences],
         "log": report.log.to_dict() if report.log else None,
     }
 
 
 def _operator(operator: Operator, report: Report, total_macs: int) -> dict[str, Any]:
     key = operator.id
-    verdict = report.verdicts[key]
+    verdict, timing = report.verdicts[key], report.times.get(key)
     return {
         "id": key,
         "type": operator.type,
@@ -60,7 +62,15 @@ def _operator(operator: Operator, report: Report, total_macs: int) -> dict[str, 
         "compute_share": report.macs.get(key, 0) / total_macs,
         "reasons": [_reason(reason) for reason in verdict.reasons],
         "log_lines": list(report.operator_lines.get(key, ())),
+        "time_ms": timing and timing.ms,
+        "time_shared_with": list(timing.shared_with) if timing else [],
+        "time_note": caveat(timing) if timing else "",
     }
+
+
+def _difference(key: str, report: Report) -> dict[str, Any]:
+    predicted = report.predicted[key]
+    return {"id": key, "predicted_placement": predicted.placement, "predicted_fatal": predicted.fatal}
 
 
 def _reason(reason: Reason) -> dict[str, Any]:

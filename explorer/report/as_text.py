@@ -5,6 +5,7 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterator
 
+from explorer.report.differences import comparison
 from explorer.report.releases import describe
 from explorer.report.types import Finding, Report, Rewrite
 from explorer.report.wording import count, listing, percent, size
@@ -56,6 +57,8 @@ def facts(report: Report) -> Iterator[tuple[str, str]]:
             "Placement",
             f"{once}{places}; {percent(summary.accelerated_share)} of multiply-accumulates accelerated{split}",
         )
+        if compared := comparison(report):
+            yield "Compared", compared
         others = "; ".join(map(describe, report.other_releases))
         yield "Releases", f"{others} (unconfirmed)" if others else "no difference is known on other releases"
 

@@ -12,6 +12,7 @@ from explorer.predict.rulebook import Rulebook
 from explorer.predict.target import REFERENCE, TFLITE, Target, choices
 from explorer.predict.verdict import Prediction
 from explorer.report.cost import count_macs, crossing_bytes
+from explorer.report.differences import differing
 from explorer.report.findings import SEVERITIES, findings_of, first_blocker
 from explorer.report.footprint import memory_of, scheme_of
 from explorer.report.from_log import log_findings, log_headline
@@ -65,6 +66,9 @@ def report_on_model(
         other_releases=other_releases(predictor, target, predicted),
         log=log,
         operator_lines=reconciled.operator_lines if reconciled else {},
+        times=reconciled.times if reconciled else {},
+        predicted_outcome=predicted.outcome,
+        differences=differing(predicted, final) if reconciled and not reconciled.set_aside else None,
     )
 
 

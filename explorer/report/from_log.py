@@ -11,6 +11,7 @@ from explorer.logs.capture import capture_of, is_comparison
 from explorer.logs.faults import make_fault
 from explorer.report.advice import rewrite
 from explorer.report.from_capture import capture_findings
+from explorer.report.timing import slowest_notes, speed_notes
 from explorer.report.types import Finding
 
 _SEVERITIES = ("fatal", "warning", "note")
@@ -22,7 +23,7 @@ _ASKS_FOR_THE_MODEL = "send-the-model"
 def log_findings(log: Log, reconciled: Reconciled | None, model_findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
     """The final list, most important first."""
     if reconciled is None:
-        findings = [*map(_finding, log.faults), *_from_other_runs(log)]
+        findings = [*map(_finding, log.faults), *_from_other_runs(log), *speed_notes(log)]
     else:
         findings = [
             replace(finding, rewrites=tuple(r for r in finding.rewrites if r.id != _ASKS_FOR_THE_MODEL))
@@ -96,8 +97,23 @@ def _beside_model(log: Log, reconciled: Reconciled, model_findings: tuple[Findin
         from_log.append(replace(_conclusion("several-fit", lines), operators=operators))
     if reconciled.strays:
         from_log.append(_conclusion("stray-lines", reconciled.strays))
+    if miscount := reconciled.miscount:
+        from_log.append(replace(_conclusion("counts-differ", miscount.lines, reason=miscount.text), severity="warning"))
+    elif reconciled.unproven:
+        from_log.append(replace(_conclusion("nothing-ties-the-log"), severity=reconciled.unproven))
+    from_log += _on_the_profile(log, reconciled)
     # What really stopped the run comes before what would stop it next.
     return sorted([*findings, *from_log], key=lambda f: f.cause == "unknown" or fatal_lines.isdisjoint(f.lines))
+
+
+def _on_the_profile(log: Log, reconciled: Reconciled) -> list[Finding]:
+    graph = reconciled.prediction.graph
+    profile = [
+        e.line for e in log.events if e.message.role == "workload" or e.message.signature.id == "profile-details"
+    ]
+    named = any(":" in layer.name for network in log.measured.networks for layer in network.layers)
+    nameless = [_conclusion("profile-names-no-nodes", profile[:1])] if profile and not named else []
+    return [*nameless, *speed_notes(log, graph), *slowest_notes(graph, reconciled.times)]
 
 
 def _with_lines(finding: Finding, reconciled: Reconciled, fatal_lines: set[int]) -> Finding:

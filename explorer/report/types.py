@@ -13,6 +13,7 @@ from explorer.report.footprint import Memory, Scheme
 
 if TYPE_CHECKING:
     from explorer.logs import Log
+    from explorer.logs.observation import Timing
 
 Severity: TypeAlias = Literal["fatal", "warning", "note"]
 
@@ -101,6 +102,9 @@ class Report:
     other_releases: tuple[OtherRelease, ...] = ()
     log: Log | None = None
     operator_lines: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # The log lines about each operator.
+    times: Mapping[str, Timing] = field(default_factory=dict)  # Measured, by operator id.
+    predicted_outcome: Outcome | None = None  # From the model alone.
+    differences: tuple[str, ...] | None = None  # Operators that the log places otherwise. None without a log that fits.
 
     def __repr__(self) -> str:
         return f"<Report: {self.headline}>"

@@ -31,6 +31,10 @@ def size(nbytes: float) -> str:
     return f"{nbytes:,.1f} GB"
 
 
+def duration(ms: float) -> str:
+    return f"{ms:.3g} ms" if ms < 999.5 else f"{ms / 1000:,.2f} s"
+
+
 def percent(share: float) -> str:
     """Never rounds to 0% or 100% what is not."""
     if 0 < share < 0.01:

@@ -16,6 +16,8 @@
     actual      per subgraph, each operator's position in `verdicts` (the log wins)
     predicted   the same from the model alone
     partitions  per subgraph, each operator's partition, counted from 1; 0 for none
+    times       by operator id, [the measured time, a caveat], both as text
+    comparison  the log against the prediction, as text
 
 `log` (null without one):
 
@@ -33,7 +35,10 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from explorer.model import Graph, Quantization, Subgraph, Tensor
 from explorer.predict.target import choices
 from explorer.predict.verdict import Verdict
+from explorer.report.differences import comparison
+from explorer.report.timing import caveat
 from explorer.report.types import Report
+from explorer.report.wording import duration
 from explorer.view.layout import lay_out
 
 Json: TypeAlias = dict[str, Any]
@@ -150,7 +155,13 @@ def result_payload(report: Report) -> Json:
             "switches": sorted(report.target.switches),
         },
         "target_sources": dict(report.target_sources),
-        "summary": summary and {"accelerated": summary.accelerated, "accelerated_share": summary.accelerated_share},
+        "summary": summary
+        and {
+            "accelerated": summary.accelerated,
+            "accelerated_share": summary.accelerated_share,
+            "scheme": summary.scheme,
+            "memory": summary.memory.total,
+        },
         "other_releases": [asdict(other) for other in report.other_releases],
         "findings": [asdict(finding) for finding in report.findings],
         "verdicts": [asdict(verdict) for verdict in verdicts.positions],
@@ -158,6 +169,9 @@ def result_payload(report: Report) -> Json:
         "predicted": predicted,
         "partitions": _by_operator(report.graph, partitions, missing=0),
         "operator_lines": dict(report.operator_lines),
+        "times": {key: (duration(timing.ms), caveat(timing)) for key, timing in report.times.items()},
+        "differences": report.differences,
+        "comparison": comparison(report),
     }
 
 
@@ -170,6 +184,7 @@ def log_payload(report: Report) -> Json | None:
     if report.log is None:
         return None
     cited = {number for finding in report.findings for number in finding.lines[:20]}
+    cited.update(number for lines in report.operator_lines.values() for number in lines[:3])
     kept = sorted(report.log.lines, key=lambda line: (line.number not in cited, not line.meaning))[:_LOG_LINES]
     return {
         "run": report.log.number,

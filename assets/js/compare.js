@@ -1,0 +1,29 @@
+// The switch between what the log shows, what was predicted, and where they differ.
+
+import { byId, fill } from "./dom.js";
+import { focusOn, state, update, watch } from "./store.js";
+
+function choose(view) {
+  const { differences } = state.result;
+  const elsewhere = view === "differences" && differences.length && !differences.includes(state.selected);
+  update({ view, ...(elsewhere ? focusOn(differences[0]) : { tab: state.tab === "log" ? "graph" : state.tab }) });
+}
+
+function draw({ result, view, tab }) {
+  byId("compare").hidden = !result.differences || tab === "log";
+  if (!result.differences) return;
+  for (const button of byId("views").children) button.ariaPressed = String(button.dataset.view === view);
+  fill(byId("difference-count"), result.differences.length.toLocaleString("en"));
+  const captions = {
+    actual: "The log wins wherever it speaks.",
+    predicted: "From the model alone, as if there were no log.",
+    differences: result.comparison,
+  };
+  fill(byId("caption"), captions[view]);
+  byId("caption").title = captions[view];
+}
+
+export function mountCompare() {
+  for (const button of byId("views").children) button.onclick = () => choose(button.dataset.view);
+  watch(["result", "view", "tab"], draw);
+}

@@ -1,0 +1,69 @@
+"""How long loading and inference took, from the lines that say so. A time that no line gives is None."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+NUMBER = r"\d{1,15}(?:\.\d{1,15})?(?:e[+-]?\d{1,2})?"
+_PARTITION, _EXECUTION, _INFERENCE = "Overall ArmnnSubgraph creation", "Execution", "Inference"
+_START, _PARSER_STEPS = "Initialization", ("Network parsing", "Optimization")
+_STEPS = "|".join((_PARTITION, _EXECUTION, _INFERENCE, _START, *_PARSER_STEPS))
+_TIME = re.compile(rf"(?<!Overall )({_STEPS}) time: ?({NUMBER}) ?ms")
+_BENCHMARK = re.compile(rf"(Init|First inference|Warmup|Inference \(avg\)|no stats): ({NUMBER})")
+_MOST_TIMES = 100_000
+
+
+@dataclass(frozen=True, slots=True)
+class Speed:
+    load_ms: float | None = None
+    first_ms: float | None = None
+    steady_ms: float | None = None
+    lines: tuple[int, ...] = ()
+    whole_load: bool = False  # Otherwise it is the sum of the steps that Arm NN times.
+    whole_inference: bool = False  # Otherwise it is the sum of Arm NN's partitions, without TFLite's own nodes.
+
+
+def steady(times: Sequence[float]) -> float:
+    """The first inference does one-off work, so it counts only where it is the only one."""
+    return median(times[1:] or times)
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self._times: dict[str, list[tuple[int, float]]] = {}
+        self._benchmark: Speed | None = None
+
+    def read(self, line: int, text: str) -> None:
+        if "timings in us" in text:
+            ms = {name: float(value) / 1000 for name, value in _BENCHMARK.findall(text)}
+            later = ms.get("Inference (avg)", ms.get("no stats"))
+            if ms:
+                self._benchmark = Speed(ms.get("Init"), ms.get("First inference"), later or None, (line,), True, True)
+        elif " time:" in text and (found := _TIME.search(text)):
+            times = self._times.setdefault(found[1], [])
+            if len(times) < _MOST_TIMES:
+                times.append((line, float(found[2])))
+
+    def speed(self) -> Speed:
+        if self._benchmark:
+            return self._benchmark
+        partitions = self._times.get(_PARTITION, [])
+        loading = partitions or [time for step in _PARSER_STEPS for time in self._times.get(step, [])]
+        loading = loading and [*self._times.get(_START, [])[:1], *loading]
+        whole = _INFERENCE in self._times
+        runs = self._times.get(_INFERENCE if whole else _EXECUTION, [])
+        # Each partition prints its own execution time, in every inference.
+        each = 1 if whole else len(partitions) or 1
+        if len(runs) % each or (runs and partitions and not whole and runs[0][0] < partitions[-1][0]):
+            runs = []  # Loops, or several models: the lines cannot be grouped into inferences.
+        inferences = [sum(ms for _, ms in runs[start : start + each]) for start in range(0, len(runs), each)]
+        return Speed(
+            load_ms=sum(ms for _, ms in loading) if loading else None,
+            first_ms=inferences[0] if inferences else None,
+            steady_ms=steady(inferences) if inferences[1:] else None,
+            lines=tuple(sorted(line for line, _ in [*loading, *runs[: 3 * each]])),
+            whole_inference=whole or not partitions,
+        )

@@ -1,0 +1,78 @@
+"""Notes on where the time went. Every figure is the log's own."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from explorer.logs import Log
+from explorer.logs.observation import Timing
+from explorer.model import Graph
+from explorer.report.advice import rewrite
+from explorer.report.types import Finding
+from explorer.report.wording import count, duration, listing, sentence
+
+_SLOWEST = 5
+
+
+def caveat(timing: Timing) -> str:
+    """What to know before taking the time as this operator's own, in a steady state."""
+    caveats = [
+        timing.shared_with and f"fused with {listing(timing.shared_with)}, and the time is of them together",
+        timing.first_only and "first inference only, which includes one-off work",
+        timing.repeats and "for one call, and an inference may make several",
+    ]
+    return "; ".join(str(text) for text in caveats if text)
+
+
+def speed_notes(log: Log, graph: Graph | None = None) -> list[Finding]:
+    speed = log.measured.speed
+    # In a loop or a branch, a partition does not run once in each inference.
+    grouped = speed.whole_inference or graph is None or len(graph.subgraphs) == 1
+    first, later = (speed.first_ms, speed.steady_ms) if grouped else (None, None)
+    times = {"loading": speed.load_ms, "the first inference": first, "each later one": later}
+    if first is None:
+        times["an inference"] = times.pop("each later one")
+    known = [(what, duration(ms)) for what, ms in times.items() if ms is not None]
+    if log.outcome != "loads" or not known:
+        return []
+    gpu, cpu = (log.backends is None or name in log.backends for name in ("GpuAcc", "CpuAcc"))
+    paragraphs = [
+        "Loading and the first inference are paid once in each process: they "
+        + ("compile the GPU's kernels, if it is used, and " if gpu else "")
+        + "rearrange the weights. Judge speed by the later inferences"
+        + ("." if later is not None else ", which this log does not time."),
+        speed.load_ms is not None and not speed.whole_load and "Loading counts only the steps that Arm NN times.",
+        first is not None
+        and not speed.whole_inference
+        and "An inference is taken as one run of each partition, without the operators that fall back.",
+    ]
+    advice = {
+        "time-steady-state": later is None,
+        "cache-gpu-kernels": gpu and "cached-network-filepath" not in log.options,
+        "tune-gpu-kernels": gpu and "gpu-tuning-file" not in log.options,
+        "set-threads": cpu and "number-of-threads" not in log.options,
+    }
+    title = ", ".join(f"{what} {'' if at else 'takes '}{time}" for at, (what, time) in enumerate(known))
+    explanation = " ".join(str(text) for text in paragraphs if text)
+    rewrites = tuple(rewrite(name) for name, wanted in advice.items() if wanted)
+    return [Finding("note", "setup", sentence(title), explanation, (), rewrites, lines=speed.lines, basis="log")]
+
+
+def slowest_notes(graph: Graph, times: Mapping[str, Timing]) -> list[Finding]:
+    slowest: list[str] = []
+    for key in sorted(times, key=lambda key: -times[key].ms):
+        if len(slowest) < _SLOWEST and set(times[key].shared_with).isdisjoint(slowest):
+            slowest.append(key)
+    if not slowest:
+        return []
+    rows = [
+        f"{graph.operator(key).label} {key}: {duration(times[key].ms)}"
+        + (f" with {listing(times[key].shared_with)} fused in" if times[key].shared_with else "")
+        + (" a call" if times[key].repeats else "")
+        for key in slowest
+    ]
+    explanation = "; ".join(rows) + "."
+    if any(times[key].first_only for key in slowest):
+        explanation += " Only the first inference was profiled, and it includes one-off work: run a few more."
+    title = f"The slowest of {count(len(times), 'timed operator')} is {graph.operator(slowest[0]).label} {slowest[0]}"
+    return [Finding("note", "operator", title, explanation, tuple(slowest), basis="log")]

@@ -58,9 +58,7 @@ def fatal_faults(run: Transcript, backends: Sequence[str] | None) -> list[Fault]
         return [replace(faults[0], lines=lines), *faults[1:]]
     # An abort is how an uncaught exception ends, so the exception is the better lead.
     if crashes and not any("reason" in event.message.fields for event in run.having("symptom")):
-        lead = max(
-            crashes, key=lambda event: event.message.signature.cause != "crash" or "reason" in event.message.fields
-        )
+        lead = min(crashes, key=lambda event: event.message.signature.id == "abort")
         return [replace(make_fault(lead.message.signature, "fatal", [lead, *aftermath]), stage=unfinished_stage(run))]
     return [_from_silence(run, symptoms, crashes)] if symptoms else []
 
@@ -80,10 +78,15 @@ def _unframed(run: Transcript, went_wrong: bool) -> list[Fault]:
 
 def _other_delegate(run: Transcript, went_wrong: bool) -> list[Fault]:
     """TFLite undoes a delegate that fails, so that is fatal only where the application gives up."""
-    events = [event for event in run.having("warning") if event.message.signature.stage == "prepare"]
-    if not events or not (went_wrong or any(_RAISED.search(event.message.text) for event in events)):
+    events = [event for event in run.having("warning") if event.message.signature.stage in ("prepare", "validate")]
+    if not any(_RAISED.search(event.message.text) for event in events):  # Nodes that are only left out stop nothing.
+        events = [event for event in events if went_wrong and event.message.signature.stage == "prepare"]
+    if not events:
         return []
-    return [_stopped_by(sorted(events, key=lambda event: "reason" not in event.message.fields)[:1])]
+    lead = min(
+        events, key=lambda event: (event.message.signature.stage != "prepare", "reason" not in event.message.fields)
+    )
+    return [_stopped_by([lead, *(event for event in events if event.message.signature is lead.message.signature)])]
 
 
 def _constant(run: Transcript, backends: Sequence[str] | None, went_wrong: bool) -> list[Fault]:

@@ -22,7 +22,7 @@ def write(path: Path, megabytes: int, form: str) -> None:
         size = frame = 0
         while size < megabytes * 1_000_000:
             frame += 1
-            line = f"2024-03-09 10:11:12.131 camera {frame}: read a frame of 1920x1080 pixels, and queued it for the detector"
+            line = f"2024-03-09 10:11:12.131 camera {frame}: read a frame of 1920x1080 pixels, and queued it"
             size += file.write((line if frame % 10 else f"Info: Optimization time: {frame} ms") + ending)
         file.write(load_failure("Gather", "Tensor type is not supported."))
 

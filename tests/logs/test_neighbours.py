@@ -11,8 +11,20 @@ KERNEL = "tensorflow/lite/kernels/reshape.cc:85 num_input_elements != num_output
 
 # The text, its outcome, the main finding's cause, and a word that the finding must name.
 CASES = [
+    ("Armnn Error: Some backend IDs are invalid: GpuAcc", "fails", "backend", "GpuAcc"),
+    (
+        "ERROR: Following operations are not supported by GPU delegate:\nTILE: Operation is not supported.",
+        "unknown",
+        "operator",
+        "TILE",
+    ),
     (RANK, "fails", "shape", "dimension"),
-    (THROWN.format("Weights 'w' should be constant in Conv layer 'c' at function ParseConv [P.cpp:1]"), "fails", "non-constant", "Conv"),
+    (
+        THROWN.format("Weights 'w' should be constant in Conv layer 'c' at function ParseConv [P.cpp:1]"),
+        "fails",
+        "non-constant",
+        "Conv",
+    ),
     (THROWN.format("Something never seen"), "fails", "unknown", "Something never seen"),
     (THROWN.format("Unsupported l\nayer type 'Crop'"), "fails", "operator", "Crop"),
     (THROWN.format("No tensor supplied for output 12"), "fails", "setup", "output"),
@@ -21,10 +33,20 @@ CASES = [
     ("Unsupported operation Erf in tensorflow::GraphDef", "fails", "operator", "Erf"),
     ("No input binding found for subgraph:0 and name:img. Possible inputs are: [x]", "fails", "setup", "img"),
     ("OSError: /lib/libm.so.6: version `GLIBC_2.34' not found (required by libarmnn.so)", "fails", "setup", "2.34"),
-    ('dlopen failed: library "libmali.so" needed or dlopened by "a.so" is not accessible for the namespace "c"', "fails", "setup", "libmali"),
+    (
+        'dlopen failed: library "libmali.so" needed or dlopened by "a.so" is not accessible for the namespace "c"',
+        "fails",
+        "setup",
+        "libmali",
+    ),
     ("ModuleNotFoundError: No module named 'pyarmnn'", "fails", "setup", "pyarmnn"),
     ("mali: failed to open device file /dev/mali0 with errno 13", "fails", "driver", "Mali"),
-    ("Error: An error occurred when preparing the network workloads: CL error: clBuildProgram (-11)", "fails", "driver", "compile"),
+    (
+        "Error: An error occurred when preparing the network workloads: CL error: clBuildProgram (-11)",
+        "fails",
+        "driver",
+        "compile",
+    ),
     ("run.sh: line 4:  812 Killed   python app.py", "fails", "crash", "memory"),
     (f"RuntimeError: {KERNEL}Node number 4 (RESHAPE) failed to prepare.", "fails", "shape", "RESHAPE"),
     (f"ERROR: {KERNEL}\nERROR: Node number 4 (RESHAPE) failed to prepare.", "fails", "shape", "RESHAPE"),
@@ -33,7 +55,7 @@ CASES = [
     (GPU + "INFO: Initialized session in 4ms.", "loads", "shape", "GPU"),
     ("ERROR: Failed to verify graph\nERROR: Node number 9 (Vx Delegate) failed to invoke.", "loads", "driver", "VX"),
     (f"{OPENING}Error: ArmNN Failed to visit node with error:\n{RANK}\n{BUILT}", "loads", "shape", "falls back"),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("text", "outcome", "cause", "word"), CASES, ids=range(len(CASES)))

@@ -30,9 +30,10 @@ signatures:
     rewrites: [enable-backend]
   - id: preferred-backends-missing
     role: failure
-    match: "None of the preferred backends [{name}] are supported"
+    match: ["None of the preferred backends [{name}] are supported", "Some backend IDs are invalid: {name:word}",
+            "The list of preferred devices contains invalid backend IDs: {name:word}"]
     cause: backend
-    title: "none of the backends that were asked for ({name}) is available"
+    title: "this Arm NN does not have what was asked for: {name}"
     meaning: >-
       The model was never examined. A backend is missing when it was not built in, its library or driver cannot be
       loaded, or its name is misspelt. A static libarmnn loses its backends unless it is linked with --whole-archive.

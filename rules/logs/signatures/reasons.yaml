@@ -164,7 +164,7 @@ reasons:
     meaning: "Signed64 is INT64, Signed32 is INT32 and Boolean is BOOL."
     rewrites: [narrow-int64, list-more-backends]
   - id: type-refused
-    match: ["types not matching", "Element size not supported", "type int32", "type must be", "must be Int32", "->type", "Data type", "Datatype",
+    match: ["types not matching", "Got DT_", "tensor type", "Element size not supported", "type int32", "type must be", "must be Int32", "->type", "Data type", "Datatype",
             "DataType", "cannot reinterpret", "operation for QASYMM", "Type {} not supported", "Type {} is unsupported", "type {} not supported", "unsupported type",
             "type not supported", "not a supported type", "Unsupported DataType", "type is not supported", "data types", "data_types",
             "data type", "datatype", "types mismatch", "type mismatch", "types are mismatched", "ukernel == nullptr", "data_type()"]

@@ -96,7 +96,7 @@ signatures:
             "Tensor shape not inferred yet", "Invalid attempt to construct ConstTensor", "not connected to an output slot",
             "must be connected for", "Tried to connect an output slot", "ArmNN only supports 2D convolution", "should be constant in",
             "is not valid, not in {", "Graph has circular dependencies", "Cycle detected in graph", "The parser does not support dynamic",
-            "Unsupported input/weights combination", "parser doesn't support fused activation", "Failed to deduce input tensor shape"]
+            "has Control Input", "Unsupported input/weights combination", "parser doesn't support fused activation", "Failed to deduce input tensor shape"]
     title: "Arm NN throws an exception"
     meaning: "Arm NN raises this as an exception. Outside the delegate's support check, nothing falls back."
     rewrites: [full-log, send-the-model]

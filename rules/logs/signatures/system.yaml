@@ -83,7 +83,7 @@ signatures:
   - id: opencl-compiler
     role: failure
     match: ["CL_BUILD_PROGRAM_FAILURE", "instance of 'cl::BuildError'", "clBuildProgram", "Non uniform workgroup size is not supported",
-            "error: Compiler frontend failed", "Failed to build program", "Kernel {} not found in the CLKernelLibrary"]
+            "error: Compiler frontend failed", "Failed to build program", "Program not built", "<source>:{}: error:", "Kernel {} not found in the CLKernelLibrary"]
     cause: driver
     title: "the OpenCL driver cannot compile Compute Library's kernels"
     meaning: "They are written for Mali GPUs, and need OpenCL 1.2 with non-uniform work groups. Other GPUs and old drivers often fail."
@@ -92,7 +92,7 @@ signatures:
     role: failure
     match: ["CL error: {name:word}", "CL_OUT_OF_RESOURCES", "CL_OUT_OF_HOST_MEMORY", "CL_INVALID_{name:word}", "what(): clEnqueue",
             "what(): clCreate", "what(): clFinish",
-            "CL_MEM_OBJECT_ALLOCATION_FAILURE", "CL_INVALID_WORK_GROUP_SIZE", "instance of 'cl::Error'", "exception of type cl::Error"]
+            "CL_MEM_OBJECT_ALLOCATION_FAILURE", "CL_INVALID_WORK_GROUP_SIZE", "instance of 'cl::Error'", "cl::Error"]
     cause: driver
     title: "the OpenCL driver reports an error"
     meaning: "The driver could not run a kernel or find it memory. Compute Library is written for Mali GPUs, and often fails on others."
@@ -155,7 +155,7 @@ signatures:
     rewrites: [backtrace]
   - id: standard-exception
     role: crash
-    match: ["what(): map::at", "what(): vector::", "what(): basic_string", "what(): boost::", "what(): std::bad_cast"]
+    match: ["what(): map::at", "what(): _Map_base::at", "unordered_map::at", "what(): vector::", "what(): basic_string", "what(): boost::", "what(): std::bad_cast"]
     cause: crash
     title: "the process aborts on an exception from the C++ library"
     meaning: "It is none of Arm NN's checks, so it points to a bug or to libraries that do not belong together."

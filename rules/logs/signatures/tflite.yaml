@@ -127,11 +127,14 @@ signatures:
     cause: driver
     title: "TFLite's GPU delegate cannot use OpenCL, and tries OpenGL"
     meaning: "This is not Arm NN, but GpuAcc needs the same OpenCL library."
+  - {id: gpu-delegate-ready, role: loaded, match: "Created {} GPU delegate kernels", meaning: "TFLite's GPU delegate has been applied."}
   - {id: gpu-delegate-splits, role: info, match: "operations will run on the GPU, and the remaining",
      meaning: "TFLite's GPU delegate takes part of the model."}
   - id: other-delegate-declines
     role: warning
-    match: ["^{layer:word}: Operation is not supported", "^CUSTOM {layer:word}: {}",
+    stage: validate
+    match: ["^{layer:word}: Operation is not supported", "^CUSTOM {layer:word}: {}", "^DELEGATE {layer:word}: {}",
+            "^{layer:word}: OP is supported, but", "^{layer:word}: Max version supported",
             "failed to delegate {layer:word} node #", "Following operations are not supported by GPU delegate",
             "Next operations are not supported by GPU delegate", "Fallback unsupported op"]
     cause: operator
@@ -166,7 +169,8 @@ signatures:
     meaning: "Python prints it while it cleans up the delegate, after everything else has happened. It is never the cause."
 
   # benchmark_model.
-  - {id: benchmark-command, role: command, tool: benchmark_model, match: ['benchmark_model --', 'benchmark_model \$']}
+  - {id: benchmark-command, role: command, tool: benchmark_model,
+     match: ['benchmark_model --', 'benchmark_model \$', 'benchmark_model {}--external_delegate_options=']}
   - {id: benchmark-starts, role: start, tool: benchmark_model, match: ["^STARTING!", ": STARTING!"]}
   - id: benchmark-other-not-applied
     role: symptom
@@ -186,6 +190,6 @@ signatures:
      meaning: "The result of an earlier error."}
   - {id: benchmark-applied, role: loaded, tool: benchmark_model, meaning: "The model has loaded.",
      match: ["delegate, and the model graph will be", "Initialized session in"]}
-  - {id: benchmark-unused, role: loaded, tool: benchmark_model, match: "is explicitly applied, the model graph will not be executed",
+  - {id: benchmark-unused, role: loaded, tool: benchmark_model, match: "delegate is explicitly applied",
      meaning: "The model has loaded, but the delegate took none of its nodes."}
   - {id: benchmark-timings, role: ran, tool: benchmark_model, match: "Inference timings in us:", meaning: "The model has run."}

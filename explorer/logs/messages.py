@@ -14,6 +14,7 @@ LONGEST_MESSAGE = 2000  # Characters; the rest of a longer one is ignored.
 _SOURCE_BEFORE = re.compile(
     r"^(?:\w{1,20}Error: ?)?(?:(?:ERROR )?in \S{1,200} \S{1,300}:\d{1,6}: ?|\S{0,300}lite/\S{1,80}\.(?:cc|h):\d{1,6} )?"
 )
+_ENOUGH = 16  # Characters of a reason, without its spaces, that tell it from the others.
 _THROWER = re.compile(r"at function Parse([A-Z]\w{1,40})|^([A-Z]\w{1,40})Layer:")
 _WRAPPER_AFTER = re.compile(r"\) caught from \w{1,20}\.| at function ")
 
@@ -73,7 +74,7 @@ def explain(signature: Signature, text: str, fields: dict[str, str], weight: int
         fields["reason"] = _WRAPPER_AFTER.split(_SOURCE_BEFORE.sub("", " ".join(given.split())))[0]
         reason, inner, reason_weight = _find_reason(fields)
         fields, weight = inner | fields, weight + reason_weight
-        if not fields["reason"]:
+        if not fields["reason"] and signature.role != "refusal":
             del fields["reason"]
     if dtype := fields.get("dtype"):
         fields["dtype"] = names().element_types.get(dtype, dtype)
@@ -87,4 +88,19 @@ def _find_reason(fields: dict[str, str]) -> tuple[Signature | None, dict[str, st
             inner = pattern.match(fields["reason"], squeezed)
             if inner is not None and reason.applies(inner | fields):
                 return reason, inner, pattern.weight
-    return None, {}, 0
+    return _find_cut_reason(squeezed, fields), {}, 0
+
+
+def _find_cut_reason(squeezed: str, fields: dict[str, str]) -> Signature | None:
+    """A line that was cut short can still end with enough of a known reason."""
+    for reason in catalogue().reasons:
+        for pattern in reason.patterns:
+            start = squeezed.rfind(pattern.key[:_ENOUGH])
+            if (
+                len(pattern.key) > _ENOUGH
+                and start >= 0
+                and pattern.key.startswith(squeezed[start:])
+                and reason.applies(fields)
+            ):
+                return reason
+    return None

@@ -15,9 +15,9 @@ _PREFIX = re.compile(
       # Android Studio:
     | [\d-]{10}\ [\d:.]{12}\ {1,8}\d{1,7}-\d{1,7}\ {1,8}\S{1,60}\ {1,40}\S{1,80}\ {1,40}[VDIWEFA]\ {2}
     | \d{1,7}-\d{1,7}/\S{1,80}\  | [VDIWEF]\ \                    # and its shorter forms
-    | [IWEF]\d{4}\ [\d:.]{8,18}\ {1,8}\d{1,16}\ \S{1,80}\]                                         # glog
-    | (?:\d{1,6}[:|\t]|[-+#•])\s                                                                 # line numbers, lists
-    | [VDIWEFA]/[^:]{1,60}:                                                                       # logcat -v brief, time
+    | [IWEF]\d{4}\ [\d:.]{8,18}\ {1,8}\d{1,16}\ \S{1,80}\]      # glog
+    | (?:\d{1,6}[:|\t]|[-+#•])\s      # line numbers, lists
+    | [VDIWEFA]/[^:]{1,60}:                                                                      # logcat -v brief, time
     | \[?(?:[\d/-]{5,10}[T\ ])?\d{1,2}:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?[\]:]?        # a time stamp
     | [A-Z][a-z]{2}\ {1,2}\d{1,2}\ \d\d:\d\d:\d\d\ \S{1,64}\ [^:\s]{1,64}:                         # syslog, journalctl
     | \[\ {0,8}\d{1,8}\.\d{3,9}\]                                                                # the kernel's uptime
@@ -28,7 +28,7 @@ _PREFIX = re.compile(
 # A level starts a message wherever it stands: that parts glued messages, and sheds prefixes that we do not know.
 # Standard error's levels can also cut into the middle of a word on standard output.
 _LEVEL = re.compile(
-    r"(?=[TDIWEFV])((?<![A-Za-z(])(?<!Armnn )(?:Trace|Debug|Info|Warning|Error|Fatal)"
+    r"(?=[TDIWEFV])((?<![A-Za-z(])(?<!Armnn )(?<!::)(?:Trace|Debug|Info|Warning|Error|Fatal)"
     r"|(?<![A-Z_(])(?:VERBOSE|INFO|WARNING|ERROR)): "
 )
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|#\d{2,3}|#x[0-9a-fA-F]{2});")
@@ -36,7 +36,7 @@ _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\xa0\u2502", "''\"\"  ")
 # Where a line's end was before the text was flattened, or stored in JSON.
 _LOST_BREAK = re.compile(
     r"\\n|<br ?/?>| (?=terminate called after|what\(\): |Segmentation fault|Aborted\b|Benchmarking failed"
-    r"|RuntimeError\b|Exception ignored in|Traceback \(most)"
+    r"|RuntimeError\b|Exception ignored in|Traceback \(most|\d\d-\d\d \d\d:\d\d:\d\d\.\d|\[ {0,8}\d{1,8}\.\d{6}\]|[VDIWEF]/tflite)"
 )
 _PERSONAL = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Tt]hanks?|[Yy]ou)\b")
 _ELISION = re.compile(r"^[(\[]?(?:\.\.\.|…|snip)[)\]]?$|\b(?:repeats|repeated|many times|lines omitted|truncated)\b")

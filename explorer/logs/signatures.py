@@ -77,8 +77,9 @@ class Catalogue:
     def ranked(self) -> list[tuple[str, Pattern, Signature]]:
         """Every signature's patterns with their keys, the one that should win first."""
         pairs = [(pattern, signature) for signature in self.signatures for pattern in signature.patterns]
-        # A message that only wraps or follows a fault yields to the fault that it quotes.
-        wrappers = {"thrown": 3, "exception": 2, "symptom": 1}
+        # A message that only wraps or follows a fault yields to the fault that it quotes. So does
+        # a harmless one, where lines were glued together.
+        wrappers = {"symptom": 1, "info": 2, "note": 2, "noise": 2, "exception": 3, "thrown": 4}
         pairs.sort(key=lambda pair: (wrappers.get(pair[1].role, 0), -pair[0].weight, not pair[1].when))
         return [(pattern.key, pattern, signature) for pattern, signature in pairs]
 

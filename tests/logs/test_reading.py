@@ -166,3 +166,10 @@ def test_no_text_or_bytes_crash_the_reader(content, tmp_path_factory):
     assert log_headline(log, findings)
     assert (log.outcome == "fails") == any(fault.severity == "fatal" for fault in log.faults)
     assert all(1 <= line <= log.line_count for finding in findings for line in finding.lines)
+
+
+def test_a_cut_line_keeps_its_cause_or_admits_that_it_has_none():
+    whole = load_failure("Convolution2d", "input & weight must have identical data types.")
+    assert read(whole[: whole.index("tical")]).faults[0].id == "hybrid-weights"
+    cut = read(load_failure("StridedSlice", "Tensor type is not supported.").partition("Descriptor")[0])
+    assert (cut.outcome, cut.faults[0].cause) == ("fails", "unknown")

@@ -250,7 +250,7 @@ reasons:
     meaning: "It reads a scalar index as if it had one dimension."
     rewrites: [keep-a-dimension]
   - id: parameter-refused
-    match: ["axis", "Axis", "PermutationVector", "stride", "dilation", "adding", "ctivation", "mask", "align_corners", "Stride",
+    match: ["axis", "Axis", "PermutationVector", "stride", "dilation", "adding", "ctivation", "mask", "align_corners", "Stride can", "Stride entries",
             "Mask", "AlignCorners", "Dilation", "auto_pad", "attribute", "block_shape", "lock size", "Pooling region", "larger slice", "Dimension mapping",
             "Non-negative value", "Under/Overflow", "Begin-", "split", "multiples"]
     cause: parameter

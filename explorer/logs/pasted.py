@@ -36,7 +36,8 @@ _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\xa0\u2502", "''\"\"  ")
 # Where a line's end was before the text was flattened, or stored in JSON.
 _LOST_BREAK = re.compile(
     r"\\n|<br ?/?>| (?=terminate called after|what\(\): |Segmentation fault|Aborted\b|Benchmarking failed"
-    r"|RuntimeError\b|Exception ignored in|Traceback \(most|\d\d-\d\d \d\d:\d\d:\d\d\.\d|\[ {0,8}\d{1,8}\.\d{6}\]|[VDIWEF]/tflite)"
+    r"|RuntimeError\b|Exception ignored in|Traceback \(most"
+    r"|\d\d-\d\d \d\d:\d\d:\d\d\.\d|\[ {0,8}\d{1,8}\.\d{6}\]|[VDIWEF]/tflite)"
 )
 _PERSONAL = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Tt]hanks?|[Yy]ou)\b")
 _ELISION = re.compile(r"^[(\[]?(?:\.\.\.|…|snip)[)\]]?$|\b(?:repeats|repeated|many times|lines omitted|truncated)\b")

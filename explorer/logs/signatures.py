@@ -34,6 +34,7 @@ FIELDS = {
     "subgraph": "0", "reason": "", "types": "its types", "version": "", "backends": "",
 }  # fmt: skip
 OPENING_LENGTH = 8
+_SHORTEST_OPENING = 5  # Anything shorter is in too many ordinary lines.
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _NEEDS_TITLE = {"failure", "crash", "warning", "gpu-missing", "dropped", "note", "noise"}
 _SECTIONS = {  # Required keys, then optional ones.
@@ -79,7 +80,8 @@ class Catalogue:
         pairs = [(pattern, signature) for signature in self.signatures for pattern in signature.patterns]
         # A message that only wraps or follows a fault yields to the fault that it quotes. So does
         # a harmless one, where lines were glued together.
-        wrappers = {"symptom": 1, "info": 2, "note": 2, "noise": 2, "exception": 3, "thrown": 4}
+        harmless = dict.fromkeys(("info", "note", "noise", "banner", "created"), 2)
+        wrappers = {"symptom": 1, **harmless, "exception": 3, "thrown": 4}
         pairs.sort(key=lambda pair: (wrappers.get(pair[1].role, 0), -pair[0].weight, not pair[1].when))
         return [(pattern.key, pattern, signature) for pattern, signature in pairs]
 
@@ -88,8 +90,9 @@ class Catalogue:
         """Finds the first few characters of any pattern, which rules out most of an application's own lines quickly."""
         rests: dict[str, set[str]] = {}
         for _, pattern, _ in self.ranked:
-            opening = next(filter(None, pattern.literals))[:OPENING_LENGTH]
-            rests.setdefault(re.escape(opening[0]), set()).add(re.escape(opening[1:]))
+            telling = next((literal for literal in pattern.literals if len(literal) >= _SHORTEST_OPENING), pattern.key)
+            end = "$" if len(telling) < _SHORTEST_OPENING and pattern.at_end and telling == pattern.literals[-1] else ""
+            rests.setdefault(re.escape(telling[0]), set()).add(re.escape(telling[1:OPENING_LENGTH]) + end)
         return re.compile("|".join(f"{first}(?:{'|'.join(sorted(rest))})" for first, rest in rests.items()))
 
 

@@ -141,7 +141,7 @@ FILLERS = st.one_of(
 )
 MESSAGES = st.builds(
     lambda pattern, fillers, length: "".join(map(str.__add__, pattern.literals, fillers))[:length],
-    st.sampled_from(PATTERNS),
+    st.integers(0, len(PATTERNS) - 1).map(lambda index: PATTERNS[index]),
     st.lists(FILLERS, min_size=7, max_size=7),
     st.sampled_from([None, None, 30]),
 )

@@ -140,7 +140,7 @@ reasons:
     match: "Tensor type is not supported"
     when: {layer: [StridedSlice]}
     cause: data-type
-    title: "it slices an INT32, INT64 or BOOL tensor"
+    title: "an INT32, INT64 or BOOL tensor cannot be sliced this way"
     meaning: "Compute Library takes any type here, but Arm NN allows only float and quantized ones. Turning INT64 into INT32 does not help."
     rewrites: [slice-without-strides, send-the-model]
   - id: type-refused-at-load

@@ -20,8 +20,7 @@ signatures:
     rewrites: [enable-backend]
   - id: no-known-backend
     role: failure
-    match: ["No known backend specified", "The list of preferred devices contains invalid backend IDs", "Invoked Optimize with no backends specified",
-            "The specified backend ID is not registered"]
+    match: ["No known backend specified", "The list of preferred devices contains invalid backend IDs", "Invoked Optimize with no backends specified"]
     cause: backend
     title: "none of the backends that were asked for is available"
     meaning: >-

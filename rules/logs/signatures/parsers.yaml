@@ -91,7 +91,7 @@ signatures:
   - id: tool-arguments
     role: failure
     match: ["Unknown model format: {name}", "Not built with {name} parser support", "Not built with {name} support",
-            "Please specify the name of your TF Lite input file", "is not a valid model format"]
+            "Please specify the name of your TF Lite input file"]
     cause: setup
     title: "this build of the tool cannot read the model as it was given"
     meaning: "The format is unknown, or its parser or delegate was not built in. The model itself was never examined."

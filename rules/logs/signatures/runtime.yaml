@@ -84,9 +84,9 @@ signatures:
     rewrites: [list-more-backends, try-newer-release]
   - {id: armnn-error, role: symptom,
      match: ["Armnn Error: {reason}", "Failed to create Arm NN Executor: {reason}", "armnn::{}Exception: {reason}",
-             "armnn::Exception: {reason}", "An error occurred when creating a loaded network: {reason}"]}
+             "armnn::Exception: {reason}"]}
   - {id: armnn-gives-up, role: symptom, meaning: "The result of an earlier error.",
-     match: ["Optimize returned nullptr", "IRuntime::LoadNetwork failed", "LoadNetwork failed", "Failed to optimize network",
+     match: ["Optimize returned nullptr", "IRuntime::LoadNetwork failed", "LoadNetwork failed",
              "Network could not be loaded"]}
   - id: exception-text
     role: thrown
@@ -146,7 +146,7 @@ signatures:
 
   - id: backend-path
     role: noise
-    match: ["The given backend path", "The specified path for dynamic backends"]
+    match: "The given backend path"
     cause: setup
     title: "the warning about a backend path is harmless"
     meaning: >-

@@ -43,7 +43,7 @@ signatures:
   - id: versions-differ
     role: failure
     match: ["This program requires version {} of the Protocol Buffer", "This program was compiled against version {} of the Protocol Buffer",
-            "File already exists in database", "Your ArmNN version is {} but", "Expected ArmNN version is"]
+            "File already exists in database", "Expected ArmNN version is"]
     cause: setup
     title: "Arm NN, PyArmNN or protobuf is not the version that the rest was built with"
     meaning: "The process loads a different copy from the one that it was built against, or two copies."

@@ -7,8 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
+from explorer.logs.speed import Speed
 from explorer.logs.types import Run
 
+TIMES = ("load", "first inference", "steady state")
 _FACT = re.compile(r"explorer-trace: ([a-z ]{1,30}): (.*)")
 _NUMBER = re.compile(r"inf|\d{1,20}(?:\.\d{1,20})?(?:e[+-]\d{1,3})?")
 _RANGE = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")
@@ -44,6 +46,17 @@ class Capture:
 
     def find(self, kind: str, backends: str = "") -> Trial | None:
         return next((trial for trial in self.others if (trial.kind, trial.backends) == (kind, backends)), None)
+
+    @property
+    def last_line(self) -> int:
+        return (self.main, *self.others)[-1].run.last_line
+
+    @property
+    def speed(self) -> Speed:
+        """Of the main run's backends, without the cost of profiling where that was measured."""
+        trial = self.find("timed", self.main.backends) or self.main
+        load, first, steady = map(trial.number, TIMES)
+        return Speed(load, first, steady, tuple(trial.lines[key] for key in TIMES if key in trial.lines), True, True)
 
     @property
     def xnnpack_operators(self) -> tuple[range, ...] | None:

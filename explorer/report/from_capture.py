@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import math
 
-from explorer.logs.capture import Capture, Trial
+from explorer.logs.capture import TIMES, Capture, Trial
 from explorer.logs.faults import listing
 from explorer.report.advice import rewrite
 from explorer.report.types import Finding
+from explorer.report.wording import duration
 
 # Outputs are far when they differ by this share of their range, and by this many times what XNNPACK's do: a model that
 # magnifies rounding does so in any other kernels.
 _FAR, _TIMES_XNNPACK = 0.05, 3
 _SLOWER = 1.2  # Less than this can be noise.
 _NAMES = {"tflite": "Plain TFLite", "xnnpack": "XNNPACK"}
-_FIGURES = ("load", "first inference", "steady state")
 
 
 def capture_findings(capture: Capture) -> list[Finding]:
@@ -70,7 +70,7 @@ def _slower(capture: Capture) -> Finding | None:
         "warning",
         "backend",
         f"The delegate is slower than {rival}",
-        f"In steady state an inference takes {_time(ours)} on {timed.backends} and {_time(theirs)} on {rival}: "
+        f"In steady state an inference takes {duration(ours)} on {timed.backends} and {duration(theirs)} on {rival}: "
         f"{ours / theirs:.1f} times as long. "
         + (f"Faster than both: {faster}." if faster else "As it stands, this model is faster without the delegate."),
         lines=(xnnpack.lines["steady state"], timed.lines["steady state"]),
@@ -94,12 +94,12 @@ def _measurements(capture: Capture) -> Finding | None:
     present = listing(trial.backends for trial in alone if trial.created_delegate)
     sentences = [f"Backends present: {present}."] if present else []
     sentences += [_describe(trial) for trial in capture.others if trial.kind != "present"]
-    lines = tuple(trial.lines[key] for trial in capture.others for key in _FIGURES if key in trial.lines)
+    lines = tuple(trial.lines[key] for trial in capture.others for key in TIMES if key in trial.lines)
     return Finding("note", "unknown", "Measured on the device", " ".join(sentences), lines=lines, basis="log")
 
 
 def _describe(trial: Trial) -> str:
-    parts = [f"{key} {_time(value)}" for key in _FIGURES if (value := trial.number(key)) is not None]
+    parts = [f"{key} {duration(value)}" for key in TIMES if (value := trial.number(key)) is not None]
     if (distance := trial.number("distance")) is not None:
         parts.append(f"outputs {distance:.2%} from TFLite's" if math.isfinite(distance) else "outputs unlike TFLite's")
     if any(fault.id == "no-known-backend" for fault in trial.run.faults):
@@ -107,7 +107,3 @@ def _describe(trial: Trial) -> str:
     elif (ending := trial.facts.get("ended", "cut short")) != "finished":
         parts.append(ending)
     return f"{_NAMES.get(trial.kind, trial.backends)} (run {trial.run.number}): {', '.join(parts)}."
-
-
-def _time(milliseconds: float) -> str:
-    return f"{milliseconds:,.0f} ms" if milliseconds >= 100 else f"{milliseconds:.3g} ms"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from explorer.logs import Log
+from explorer.logs.capture import capture_of
 from explorer.logs.observation import Timing
 from explorer.model import Graph
 from explorer.report.advice import rewrite
@@ -25,7 +26,8 @@ def caveat(timing: Timing) -> str:
 
 
 def speed_notes(log: Log, graph: Graph | None = None) -> list[Finding]:
-    speed = log.measured.speed
+    capture = capture_of(log, log.runs)
+    speed = capture.speed if capture else log.measured.speed
     # In a loop or a branch, a partition does not run once in each inference.
     grouped = speed.whole_inference or graph is None or len(graph.subgraphs) == 1
     first, later = (speed.first_ms, speed.steady_ms) if grouped else (None, None)

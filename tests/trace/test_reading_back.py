@@ -1,0 +1,98 @@
+"""Reads real captures of the real delegate."""
+
+import gzip
+import re
+
+import pytest
+
+import explorer
+from explorer.logs.capture import capture_of
+from tests.lab.probe import read_recording
+from tests.trace.captures import CAPTURES, FOLDER, log_of, model_of
+
+FAR, SLOWER = "The delegate's outputs are far from TFLite's", "The delegate is slower than XNNPACK"
+
+
+def text_of(name):
+    return gzip.decompress(log_of(name).read_bytes()).decode()
+
+
+def report_on(text, folder, model=None, **keywords):
+    (folder / "edited.log").write_text(text)
+    return explorer.analyze(model, logs=[folder / "edited.log"], **keywords)
+
+
+def findings(report):
+    return {finding.title: finding for finding in report.findings}
+
+
+@pytest.mark.parametrize(
+    ("name", "outcome", "cause"),
+    [
+        ("loads", "loads", None),
+        ("wrong", "loads", None),
+        ("throws", "fails", "shape"),
+        ("constant", "fails", "data-type"),
+        ("dynamic", "fails", "dynamic-shape"),
+        ("crashes", "fails", "crash"),
+    ],
+)
+@pytest.mark.parametrize("with_model", [False, True])
+def test_the_verdict_is_on_the_main_run(tmp_path, name, outcome, cause, with_model):
+    report = explorer.analyze(model_of(name, tmp_path) if with_model else None, logs=[log_of(name)])
+    assert (report.outcome, report.basis, report.log.number, report.log.release) == (outcome, "log", 1, "23.08")
+    assert ",".join(report.target.backends) == CAPTURES[name][1].removeprefix("EthosNAcc,")
+    assert next((f.cause for f in report.findings if f.severity == "fatal"), None) == cause
+    assert (FAR in findings(report)) == (name == "wrong")
+    assert not [title for title in findings(report) if re.search(r"^Run \d|runs, and|not in our rules", title)]
+
+
+def test_the_profile_gives_the_real_placement(tmp_path):
+    report = explorer.analyze(model_of("loads", tmp_path), logs=[log_of("loads")])
+    truth = read_recording(FOLDER.parent / "models" / "bert_tiny.int8.truth.json.gz")["CpuAcc"]
+    delegated = {operator for partition in truth["partitions"] for operator in partition}
+    assert {key for key, verdict in report.verdicts.items() if verdict.placement == "CpuAcc"} == delegated
+    assert sum(report.verdicts[key].evidence == "observed" for key in delegated) > 0.8 * len(delegated)
+
+
+def test_a_missing_backend_is_named():
+    found = findings(explorer.analyze(logs=[log_of("loads")]))
+    assert found["EthosNAcc cannot be used: not in this Arm NN build"].severity == "warning"
+    measured = found["Measured on the device"].explanation
+    assert measured.startswith("Backends present: CpuAcc, GpuAcc and CpuRef.")
+    assert re.search(r"EthosNAcc \(run \d\): not present", measured)
+
+
+@pytest.mark.parametrize(("ours", "slower"), [("30", True), ("11", False), ("2", False), ("lost", False)])
+def test_slower_than_xnnpack_needs_both_times_and_a_margin(tmp_path, ours, slower):
+    times = iter(["99", "10", ours])
+    text = re.sub(r"steady state: [\d.]+", lambda _: f"steady state: {next(times, '50')}", text_of("wrong"))
+    report = report_on(re.sub(r"distance: \S+", "distance: 0", text), tmp_path)
+    found = findings(report)
+    assert ("slower than XNNPACK" in report.headline) == slower
+    assert any(f"each later one {ours}" in title for title in found) == ours.isdigit()
+    assert (SLOWER in found) == slower
+    assert not slower or "30 ms on CpuAcc and 10 ms on XNNPACK: 3.0 times" in found[SLOWER].explanation
+
+
+def test_a_model_that_magnifies_rounding_is_not_blamed_on_the_delegate(tmp_path):
+    text = re.sub(r"distance: \S+", "distance: 0.3", text_of("wrong"))
+    assert FAR not in findings(report_on(text, tmp_path))
+
+
+def test_a_comparison_can_be_asked_for():
+    report = explorer.analyze(logs=[log_of("dynamic")], run=2)
+    assert report.outcome == "loads" and capture_of(report.log, report.log.runs) is None
+
+
+def test_each_capture_in_a_thread_keeps_its_own_comparisons(tmp_path):
+    quoted = "".join(f"> {line}\r\n" for line in (text_of("wrong") + text_of("crashes")).splitlines())
+    assert report_on(quoted, tmp_path).outcome == "fails"
+    assert FAR not in findings(report_on(quoted, tmp_path))
+    assert FAR in findings(report_on(quoted, tmp_path, run=1))
+
+
+def test_a_capture_cut_anywhere_still_reads(tmp_path):
+    lines = text_of("wrong").splitlines(keepends=True)
+    for end in [n for n, line in enumerate(lines) if n and line.startswith("explorer-trace")]:
+        assert report_on("".join(lines[:end]) + lines[end][:-4], tmp_path).outcome != "fails"

@@ -17,10 +17,9 @@ function draw({ result, view, tab }) {
   const captions = {
     actual: "The log wins wherever it speaks.",
     predicted: "From the model alone, as if there were no log.",
-    differences: result.comparison,
+    differences: "Operators that are placed as predicted are faded.",
   };
   fill(byId("caption"), captions[view]);
-  byId("caption").title = captions[view];
 }
 
 export function mountCompare() {

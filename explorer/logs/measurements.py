@@ -73,6 +73,7 @@ class Measurements:
     whole_tables: frozenset[int]  # The subgraphs whose table is there from its heading to its end.
     handovers: tuple[Handover, ...]
     speed: Speed
+    profile_line: int | None  # Where Arm NN's profile first speaks of a workload, even one that names no node.
 
 
 class _Profile:
@@ -80,12 +81,15 @@ class _Profile:
 
     def __init__(self) -> None:
         self.documents: dict[tuple[str, ...], tuple[Layer, ...]] = {}
+        self.first_line: int | None = None
         self._layers: list[Layer] = []
         self._kept = 0
         self._event = ""  # The number of the workload being read, which its measurements repeat.
         self._values: list[float] | None = None
 
     def read(self, line: int, text: str) -> None:
+        if self.first_line is None and "Workload_" in text and '"' in text:
+            self.first_line = line
         if "_#" in text and (key := _KEY.search(text)):
             self._begin(line, key[1], key[2])
         elif self._values is None:
@@ -196,4 +200,5 @@ class Meter:
             frozenset(self._whole_tables),
             tuple(self._handovers),
             self._stopwatch.speed(),
+            self._profile.first_line,
         )

@@ -81,10 +81,9 @@ def _observe_network(seen: Observations, network: Network, graph: Graph) -> None
     if 2 * most <= len(layers):
         seen.strays += [layer.line for layer in layers]
     elif len(best) > 1:
-        ids = (
-            sub.operators[node].id for sub in best for one in layers if _fits(one, sub) for _, node in _parts(one)
-        )  # fmt: skip
-        seen.doubts.append(Doubt(tuple(layer.line for layer in layers), tuple(dict.fromkeys(ids))))
+        ids = [sub.operators[node].id for sub in best for one in layers if _fits(one, sub) for _, node in _parts(one)]
+        lines = tuple(layer.line for layer in layers)
+        seen.doubts.append(Doubt(lines, tuple(dict.fromkeys(ids)), "several-subgraphs-fit"))
     else:
         seen.strays += [layer.line for layer in layers if not _fits(layer, best[0])]
         _observe_layers(seen, [layer for layer in layers if _fits(layer, best[0])], best[0], network.source)
@@ -93,7 +92,7 @@ def _observe_network(seen: Observations, network: Network, graph: Graph) -> None
 def _observe_layers(seen: Observations, layers: Sequence[Layer], subgraph: Subgraph, source: str) -> None:
     by_operator: dict[str, list[Layer]] = {}
     # An operator's own layer places it, rather than the activation or reshape that comes with it.
-    for layer in sorted(layers, key=lambda layer: _parts(layer)[-1][0] in (*_ACTIVATIONS, "Reshape")):
+    for layer in sorted(layers, key=lambda layer: _parts(layer)[-1][0].startswith((*_ACTIVATIONS, "Reshape"))):
         for operator_id in dict.fromkeys(subgraph.operators[node].id for _, node in _parts(layer)):
             by_operator.setdefault(operator_id, []).append(layer)
     for operator_id, own in by_operator.items():

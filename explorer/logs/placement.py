@@ -24,6 +24,7 @@ class Doubt:
 
     lines: tuple[int, ...]
     operators: tuple[str, ...]
+    conclusion: str = "several-fit"  # The id of the finding that says so.
 
 
 @dataclass

@@ -90,8 +90,8 @@ def _unproven(log: Log, prediction: Prediction, evidence: Evidence) -> Severity 
     predicted = prediction.verdicts.items()
     if any(reason.fatal and reason.confirmed for _, verdict in predicted for reason in verdict.reasons):
         return "warning"
-    moved = any(verdict.placement not in (None, evidence.verdicts[key].placement) for key, verdict in predicted)
-    return "note" if not evidence.lines and (moved or prediction.outcome == "fails") else None
+    moved = sum(verdict.placement not in (None, evidence.verdicts[key].placement) for key, verdict in predicted)
+    return "note" if moved + (prediction.outcome == "fails") > len(evidence.lines) else None
 
 
 def _outcome(log: Log, prediction: Prediction, evidence: Evidence) -> Outcome:

@@ -33,5 +33,6 @@ def comparison(report: Report) -> str | None:
     shown = evidence["observed"] + evidence["inferred"]
     if not shown:
         return " ".join([*parts, "The log places no operator."])
-    basis = f"The log places {count(shown, 'operator')} ({evidence['observed']:,} by name)"
+    named = f" ({evidence['observed']:,} by name)" if evidence["observed"] else ""
+    basis = f"The log places {count(shown, 'operator')}{named}"
     return " ".join([f"{basis}.", *parts]) if parts else f"{basis}, all as predicted."

@@ -37,7 +37,8 @@ def log_findings(log: Log, reconciled: Reconciled | None, model_findings: tuple[
 
 def log_headline(log: Log, findings: Sequence[Finding]) -> str:
     """The verdict in one sentence, where there is no model."""
-    own = [f for f in findings if f.severity != "note" and all(log.first_line <= n <= log.last_line for n in f.lines)]
+    last_line = (capture_of(log, log.runs) or log).last_line
+    own = [f for f in findings if f.severity != "note" and all(log.first_line <= n <= last_line for n in f.lines)]
     subject = f"Run {log.number} of {len(log.runs)}" if _has_rivals(log) else "The model"
     main = _in_a_sentence(own[0].title) if own else ""
     if log.outcome == "fails":
@@ -91,10 +92,11 @@ def _beside_model(log: Log, reconciled: Reconciled, model_findings: tuple[Findin
         own = [doubt for doubt in doubts if not set(fault.lines).isdisjoint(doubt.lines)]
         doubts = [doubt for doubt in doubts if doubt not in own]
         from_log.append(_among(_finding(fault), [operator for doubt in own for operator in doubt.operators]))
-    if doubts:
-        lines = sorted({line for doubt in doubts for line in doubt.lines})
-        operators = tuple(dict.fromkeys(operator for doubt in doubts for operator in doubt.operators))
-        from_log.append(replace(_conclusion("several-fit", lines), operators=operators))
+    for conclusion in dict.fromkeys(doubt.conclusion for doubt in doubts):
+        alike = [doubt for doubt in doubts if doubt.conclusion == conclusion]
+        lines = sorted({line for doubt in alike for line in doubt.lines})
+        operators = tuple(dict.fromkeys(operator for doubt in alike for operator in doubt.operators))
+        from_log.append(replace(_conclusion(conclusion, lines), operators=operators))
     if reconciled.strays:
         from_log.append(_conclusion("stray-lines", reconciled.strays))
     if miscount := reconciled.miscount:
@@ -108,11 +110,9 @@ def _beside_model(log: Log, reconciled: Reconciled, model_findings: tuple[Findin
 
 def _on_the_profile(log: Log, reconciled: Reconciled) -> list[Finding]:
     graph = reconciled.prediction.graph
-    profile = [
-        e.line for e in log.events if e.message.role == "workload" or e.message.signature.id == "profile-details"
-    ]
+    line = log.measured.profile_line
     named = any(":" in layer.name for network in log.measured.networks for layer in network.layers)
-    nameless = [_conclusion("profile-names-no-nodes", profile[:1])] if profile and not named else []
+    nameless = [_conclusion("profile-names-no-nodes", [line])] if line and not named else []
     return [*nameless, *speed_notes(log, graph), *slowest_notes(graph, reconciled.times)]
 
 

@@ -6,7 +6,6 @@ signatures:
      meaning: "The optimizer gave {name} to {backend}."}
   - {id: operator-profile, role: info, tool: benchmark_model, match: "Operator-wise Profiling Info for Regular Benchmark Runs",
      meaning: "The nodes that TFLite ran itself, and one row for each of a delegate's partitions."}
-  - {id: profile-details, role: info, match: '"Name": "{}Workload_Construct'}
 
 conclusions:
   - id: counts-differ
@@ -23,6 +22,10 @@ conclusions:
       It overrules the prediction, but it names no node, so another model's log could read the same. If it is this
       model's, the build of Arm NN differs from the one that the rules describe. A profile settles it.
     rewrites: [profile-log]
+  - id: several-subgraphs-fit
+    cause: unknown
+    title: "the log does not tell which subgraph these layers are in"
+    meaning: "Arm NN names a layer after its node alone, and several subgraphs have the same nodes. None is picked or timed."
   - id: profile-names-no-nodes
     cause: setup
     title: "the profile names no nodes"

@@ -35,6 +35,7 @@ class Stopwatch:
     def __init__(self) -> None:
         self._times: dict[str, list[tuple[int, float]]] = {}
         self._benchmark: Speed | None = None
+        self._has_control_flow = False
 
     def read(self, line: int, text: str) -> None:
         if "timings in us" in text:
@@ -42,6 +43,8 @@ class Stopwatch:
             later = ms.get("Inference (avg)", ms.get("no stats"))
             if ms:
                 self._benchmark = Speed(ms.get("Init"), ms.get("First inference"), later or None, (line,), True, True)
+        elif "Operator WHILE" in text or "Operator IF" in text:
+            self._has_control_flow = True
         elif " time:" in text and (found := _TIME.search(text)):
             times = self._times.setdefault(found[1], [])
             if len(times) < _MOST_TIMES:
@@ -57,7 +60,8 @@ class Stopwatch:
         runs = self._times.get(_INFERENCE if whole else _EXECUTION, [])
         # Each partition prints its own execution time, in every inference.
         each = 1 if whole else len(partitions) or 1
-        if len(runs) % each or (runs and partitions and not whole and runs[0][0] < partitions[-1][0]):
+        interleaved = runs and partitions and runs[0][0] < partitions[-1][0]
+        if not whole and (len(runs) % each or interleaved or self._has_control_flow):
             runs = []  # Loops, or several models: the lines cannot be grouped into inferences.
         inferences = [sum(ms for _, ms in runs[start : start + each]) for start in range(0, len(runs), each)]
         return Speed(

@@ -3,7 +3,7 @@
 import pytest
 
 import explorer
-from tests.logs.texts import BUILT, OPENING, PARSED, load_failure
+from tests.logs.texts import BUILT, OPENING, PARSED, load_failure, unsupported
 
 BENCHMARK = (
     "INFO: Inference timings in us: Init: 2450000, First inference: 90000, Warmup (avg): 5, Inference (avg): 1.5e+04\n"
@@ -30,6 +30,7 @@ def report_on(tmp_path):
         (BUILT + executions(80), 16.4, 80, None),
         (BUILT * 2 + executions(80, 20, 4, 1, 5, 2), 20.3, 100, 6),
         (BUILT * 2 + executions(80, 20, 4), 20.3, None, None),
+        (unsupported("WHILE") + BUILT + executions(80, 20), 16.4, None, None),
         (BUILT + executions(80, 9) + BENCHMARK, 2450, 90, 15),
         (BUILT + executions(1) + "Info: Inference time: 30.00 ms\nInfo: Inference time: 4.00 ms\n", 16.4, 30, 4),
     ],
@@ -37,7 +38,7 @@ def report_on(tmp_path):
 def test_the_three_times_are_told_apart_and_none_is_invented(report_on, text, load, first, steady):
     report = report_on(OPENING + text)
     assert report["log"]["times_ms"] == pytest.approx({"load": load, "first": first, "steady": steady})
-    assert {finding["severity"] for finding in report["findings"]} == {"note"}
+    assert [f["severity"] for f in report["findings"] if f["title"].startswith("Loading")] == ["note"]
 
 
 @pytest.mark.parametrize(

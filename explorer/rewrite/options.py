@@ -33,7 +33,7 @@ _TABLES = {_plain(name.removesuffix("Options")): name for name in vars(schema.Bu
 _TABLES |= {_plain(operator): table for table, names in _SHARED_TABLES.items() for operator in names.split()}
 
 
-def set_options(operator: schema.OperatorT, kind: str, options: Mapping[str, Any]) -> None:
+def set_options(operator: Any, kind: str, options: Mapping[str, Any]) -> None:
     name = _TABLES.get(_plain(kind))
     if name is None and options:
         raise ValueError(f"{kind} has no options")

@@ -1,0 +1,67 @@
+"""Checks a rewrite on a built model: that it fires, that it helps, and that LiteRT computes the same."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from ai_edge_litert.interpreter import Interpreter, OpResolverType
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from explorer.model import read_model
+from explorer.predict.rulebook import load_rulebook
+from explorer.predict.target import make_target
+from explorer.rewrite.load import load_draft
+from explorer.rewrite.save import save_draft
+from explorer.rewrite.scoring import judge_draft
+from explorer.rewrite.search import apply_all, choose_transforms
+
+
+def seeded(test):
+    """Runs `test(rng)` on a few seeded `random.Random`s, and shrinks a failure."""
+    return settings(max_examples=15)(given(rng=st.randoms(use_true_random=False))(test))
+
+
+def assert_equivalent(builder, rewrite, *, backends="GpuAcc", also=(), tolerance=1e-5, inputs=None, batch=None):
+    """Apply `rewrite` and those in `also` alone. `tolerance` is a share of each output's range.
+
+    `inputs` maps positions to arrays, and the others are random. `batch` is a size for free dimensions.
+    Returns the search's Result.
+    """
+    names, target, book = (rewrite, *also), make_target(backends), load_rulebook()
+    with tempfile.TemporaryDirectory() as folder:
+        original, fixed = builder.write(Path(folder, "original.tflite")), Path(folder, "fixed.tflite")
+        before = judge_draft(load_draft(original, read_model(original)), target, book)
+        result = apply_all(before, [t for t in choose_transforms(names) if t.id in names], target, book)
+        assert rewrite in result.rewrites, f"it did not fire, or did not help: {before.cost}"
+        save_draft(result.judged.draft, fixed)
+        assert judge_draft(load_draft(fixed, read_model(fixed)), target, book).cost == result.judged.cost
+        for wanted, found in zip(run(original, inputs, batch), run(fixed, inputs, batch), strict=True):
+            assert (wanted.dtype, wanted.shape) == (found.dtype, found.shape)
+            scale = np.abs(wanted.astype(float)).max(initial=0)
+            np.testing.assert_allclose(found.astype(float), wanted.astype(float), rtol=0, atol=tolerance * scale)
+    return result
+
+
+def run(model, inputs=None, batch=None):
+    kernels = OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
+    interpreter = Interpreter(model_content=model.read_bytes(), experimental_op_resolver_type=kernels)
+    for port in interpreter.get_input_details() if batch else ():
+        interpreter.resize_tensor_input(port["index"], np.where(port["shape_signature"] < 0, batch, port["shape"]))
+    interpreter.allocate_tensors()
+    random = np.random.default_rng(1)
+    for position, port in enumerate(interpreter.get_input_details()):
+        values = (inputs or {}).get(position)
+        values = _random(random, port) if values is None else values
+        interpreter.set_tensor(port["index"], np.asarray(values, port["dtype"]))
+    interpreter.invoke()
+    return [interpreter.get_tensor(port["index"]) for port in interpreter.get_output_details()]
+
+
+def _random(random, port):
+    dtype = np.dtype(port["dtype"])
+    if dtype.kind == "f":
+        return random.uniform(-3, 3, port["shape"])
+    if port["quantization"][0]:
+        return random.integers(np.iinfo(dtype).min, np.iinfo(dtype).max + 1, port["shape"])
+    return random.integers(0, 2, port["shape"])  # Any table of embeddings has that many rows.

@@ -146,6 +146,7 @@ class Graph:
     signatures: tuple[Signature, ...] = ()
     description: str = ""
     metadata: Mapping[str, bytes | None] = field(default_factory=dict)  # Only small entries keep their bytes.
+    stripped: bool = False  # `explorer strip` took its weights out, so it can be judged but not run.
 
     def operators(self) -> Iterator[Operator]:
         for subgraph in self.subgraphs:

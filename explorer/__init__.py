@@ -12,12 +12,19 @@ if TYPE_CHECKING:
     from explorer.analysis import analyze
     from explorer.errors import ExplorerError
     from explorer.report.types import Report
+    from explorer.rewrite.fixing import fix
     from explorer.view.notebook import show
 
-__all__ = ["ExplorerError", "Report", "analyze", "show"]
+__all__ = ["ExplorerError", "Report", "analyze", "fix", "show"]
 
 # Each is imported on first use, so that a command pays only for what it needs.
-_HOMES = {"ExplorerError": "errors", "Report": "report.types", "analyze": "analysis", "show": "view.notebook"}
+_HOMES = {
+    "ExplorerError": "errors",
+    "Report": "report.types",
+    "analyze": "analysis",
+    "fix": "rewrite.fixing",
+    "show": "view.notebook",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -12,7 +12,7 @@ HEALTHY, FAILING = sample("mobilenet_v2.int8"), sample("feather_like.fp32")
 
 
 def test_the_public_surface_is_small():
-    assert explorer.__all__ == ["ExplorerError", "Report", "analyze", "show"]
+    assert explorer.__all__ == ["ExplorerError", "Report", "analyze", "fix", "show"]
     assert all(callable(getattr(explorer, name)) for name in explorer.__all__)
 
 

@@ -30,7 +30,7 @@ def report_to_text(report: Report) -> str:
     lines = [wrapped(report.headline), ""]
     lines += [wrapped(text, f"{label:<11}", " " * 11) for label, text in facts(report)]
     for number, finding in enumerate(report.findings, 1):
-        lines += ["", *_finding(number, finding)]
+        lines += ["", *finding_to_text(number, finding)]
     return "\n".join(lines) + "\n"
 
 
@@ -72,7 +72,7 @@ def cost_of(finding: Finding) -> str:
     return "; ".join(str(cost) for cost in costs if cost)
 
 
-def _finding(number: int, finding: Finding) -> Iterator[str]:
+def finding_to_text(number: int, finding: Finding) -> Iterator[str]:
     tags = f"{finding.severity}, {finding.cause}{'' if finding.confirmed else ', unconfirmed'}"
     yield wrapped(f"[{tags}] {finding.title}", f"{number}. ", "   ")
     yield from (wrapped(paragraph, "   ") for paragraph in finding.explanation.split("\n"))

@@ -1,0 +1,66 @@
+"""`explorer fix`: rewrite a model so that more of it runs in the delegate."""
+
+from __future__ import annotations
+
+import argparse
+import gc
+import json
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from explorer.analysis import read_inputs
+from explorer.cli.arguments import Commands, add_target, target_keywords
+from explorer.report.as_text import printable
+
+_STATUSES = {"fixed": 0, "nothing-to-gain": 3, "results-differ": 4, "cannot-check": 4}
+_QUIET_SECONDS = 2  # Shorter work needs no progress.
+
+
+def add_parser(commands: Commands) -> None:
+    parser = commands.add_parser(
+        "fix",
+        help="rewrite a model so that it loads, and falls back less",
+        description="Apply the rewrites that help on the target, and check the result in LiteRT. Exits 0 once the "
+        "model is written, 1 if it is written and still fails to load, 2 on bad input, 3 if there is nothing to gain, "
+        "and 4 if the check fails or cannot be made.",
+    )
+    parser.add_argument("model", metavar="MODEL", help="a .tflite file, which is never changed")
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="the fixed model; without it, a dry run")
+    parser.add_argument("--force", action="store_true", help="replace OUT if it exists")
+    parser.add_argument("--format", choices=["text", "json"], default="text")
+    add_target(parser)
+    which = parser.add_argument_group("rewrites")
+    which.add_argument("--allow", action="append", default=[], metavar="NAME", help="use an opt-in one; repeatable")
+    which.add_argument("--skip", action="append", default=[], metavar="NAME", help="leave one out; repeatable")
+    which.add_argument("--exact", action="store_true", help="leave out the approximate ones")
+    check = parser.add_argument_group("the check")
+    check.add_argument("--inputs", metavar="FILE.npz", help="arrays named for the inputs (default: seeded values)")
+    check.add_argument(
+        "--tolerance", type=float, metavar="SHARE", help="the largest difference, as a share of an output's range"
+    )
+    check.add_argument("--unchecked", action="store_true", help="write a model that cannot be run here")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    from explorer.rewrite.fix_text import fix_to_text
+    from explorer.rewrite.fixing import Request, fix_model
+
+    gc.set_threshold(1_000_000)  # Drafts are many small objects that live long, so collecting mostly costs time.
+    flags = {name: getattr(args, name) for name in ("allow", "skip", "exact", "inputs", "tolerance", "unchecked")}
+    request = Request(**target_keywords(args), **flags, force=args.force)
+    result = fix_model(read_inputs(args.model), args.output, request, _progress())
+    sys.stdout.write(json.dumps(result.to_dict()) + "\n" if args.format == "json" else fix_to_text(result))
+    return _STATUSES[result.status] or int(result.after.outcome == "fails")
+
+
+def _progress() -> Callable[[str], None]:
+    start = time.monotonic()
+
+    def say(line: str) -> None:
+        if time.monotonic() - start > _QUIET_SECONDS:
+            print(f"{printable(line)}...", file=sys.stderr)
+
+    return say

@@ -1,0 +1,131 @@
+"""Search, save, check: the path that the command, the API and the page all take."""
+
+from __future__ import annotations
+
+import math
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from explorer.analysis import FilePath, Inputs, read_inputs, report_on, rulebook
+from explorer.errors import ExplorerError
+from explorer.output import check_destination, whole_file
+from explorer.rewrite.fix_result import Applied, FixResult, Gain
+from explorer.rewrite.load import load_draft
+from explorer.rewrite.ports import interface_changes, read_user_inputs
+from explorer.rewrite.save import save_draft
+from explorer.rewrite.search import Search, choose_transforms
+from explorer.rewrite.verification import Check, Saved, Settings, verify
+
+
+@dataclass(frozen=True)
+class Request:
+    backends: Sequence[str] | str | None = None
+    armnn: str | None = None
+    options: Mapping[str, object] | None = None
+    rules: FilePath | None = None
+    allow: Sequence[str] = ()
+    skip: Sequence[str] = ()
+    exact: bool = False
+    inputs: FilePath | None = None
+    tolerance: float | None = None
+    unchecked: bool = False
+    force: bool = False
+
+
+def fix(
+    model: FilePath,
+    output: FilePath | None = None,
+    *,
+    backends: Sequence[str] | None = None,
+    armnn: str | None = None,
+    options: Mapping[str, object] | None = None,
+    rules: FilePath | None = None,
+    allow: Sequence[str] = (),
+    skip: Sequence[str] = (),
+    exact: bool = False,
+    inputs: FilePath | None = None,
+    tolerance: float | None = None,
+    unchecked: bool = False,
+    force: bool = False,
+) -> FixResult:
+    """Apply the rewrites that help on a target, check the result in LiteRT, and write it to `output`.
+
+    With no `output` it is a dry run. The target is given as to `analyze`; the other arguments are the flags of
+    `explorer fix`. Look at the result's `status`: only "fixed" writes a file. Bad input raises ExplorerError.
+    """
+    request = Request(backends, armnn, options, rules, allow, skip, exact, inputs, tolerance, unchecked, force)
+    return fix_model(read_inputs(model), None if output is None else Path(output).expanduser(), request)
+
+
+def fix_model(
+    source: Inputs, output: Path | None, request: Request, progress: Callable[[str], None] = lambda _: None
+) -> FixResult:
+    assert source.graph and source.model_path
+    if source.graph.stripped:
+        raise ExplorerError(
+            f"{source.graph.name} is stripped of its weights, so a fix cannot be made or checked. Fix the original."
+        )
+    _refuse_bad_request(source.model_path, output, request)
+    allow, skip = ([names] if isinstance(names, str) else names for names in (request.allow, request.skip))
+    transforms = choose_transforms(allow, skip, request.exact)
+    before = report_on(
+        source, backends=request.backends, armnn=request.armnn, options=request.options, rules=request.rules
+    )
+    draft = load_draft(source.model_path, source.graph)
+    given = None if request.inputs is None else read_user_inputs(Path(request.inputs).expanduser(), draft)
+    search = Search(before.target, rulebook(request.rules), progress)
+    plan = search.plan(draft, transforms)
+    best, unasked = plan.after.judged, search.opt_ins_that_help(plan.after, allow, skip, request.exact)
+    offered = tuple(
+        Applied(name, result.rewrites[name], True, Gain.between(best.cost, result.judged.cost))
+        for name, result in unasked.items()
+    )
+    if not plan.after.steps:
+        return FixResult("nothing-to-gain", before, before, offered=offered)
+    applied = tuple(
+        Applied(name, exact, name in plan.after.opt_ins, Gain.between(plan.without[name], best.cost))
+        for name, exact in plan.after.rewrites.items()
+    )
+    try:
+        # Beside the output, where there is room for a model, and from where a rename is atomic.
+        with tempfile.TemporaryDirectory(prefix=".explorer-", dir=output.parent if output else None) as scratch:
+            progress("Writing the fixed model")
+            fixed = Saved(best.draft, Path(scratch, "fixed.tflite"))
+            save_draft(fixed.draft, fixed.path)
+            reread = read_inputs(fixed.path, model_name=output.name if output else source.graph.name)
+            after = report_on(
+                reread, backends=before.target.backends, armnn=before.target.armnn, options=request.options,
+                rules=request.rules,
+            )  # fmt: skip
+            settings = Settings(Path(scratch), given, request.tolerance, progress)
+            check = verify(Saved(draft, source.model_path), fixed, plan.after.steps, settings)
+            changes = tuple(interface_changes(draft, best.draft))
+            result = FixResult("fixed", before, after, applied, offered, check, changes)
+            return _conclude(result, check, fixed.path, output, request)
+    except OSError as error:
+        raise ExplorerError(
+            f"Cannot write {output or 'a temporary file'}: {(error.strerror or str(error)).lower()}."
+        ) from None
+
+
+def _refuse_bad_request(model: Path, output: Path | None, request: Request) -> None:
+    if request.tolerance is not None and not 0 <= request.tolerance < math.inf:
+        raise ExplorerError("The tolerance is a share of an output's range, such as 0.001.")
+    if output:
+        check_destination(output, force=request.force, sources=[model, Path(request.inputs or model)])
+        if output.exists() and not output.is_file():
+            raise ExplorerError(f"Cannot write {output}: it is not an ordinary file.")
+
+
+def _conclude(result: FixResult, check: Check, fixed: Path, output: Path | None, request: Request) -> FixResult:
+    if check.status == "failed":
+        return replace(result, status="results-differ")
+    if check.status == "unchecked" and not request.unchecked:
+        return replace(result, status="cannot-check")
+    if output:
+        check_destination(output, force=request.force)  # It may have appeared meanwhile.
+        with whole_file(output) as partial:
+            fixed.replace(partial)
+    return replace(result, output=output)

@@ -1,0 +1,40 @@
+"""Works out in advance what does not depend on the inputs, and gives constants to their readers."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from explorer.rewrite.draft import Block, Draft, Op
+from explorer.rewrite.folder import Folder, entry_blocks
+from explorer.rewrite.registry import Phase, Verdicts, whole
+from explorer.rewrite.scoring import in_trouble
+
+_CONNECTED_TWICE = "already has a connection"
+
+
+@whole("fold-constants", Phase.FOLD)
+def fold_constants(draft: Draft, verdicts: Verdicts) -> Draft:
+    entries, troubled = entry_blocks(draft), {op for op, verdict in verdicts.items() if in_trouble(verdict)}
+
+    def folded(block: Block) -> Block:
+        if not any(op.type in ("SHAPE", "RANK") or all(v.constant for v in op.operands) for op in block.ops):
+            return block
+        folder = Folder(block, block in entries, troubled)
+        for op in block.ops:
+            folder.add(op)
+        return folder.finish() if folder.folded else block
+
+    return draft.with_blocks(folded)
+
+
+@whole("unshare-weights", Phase.LAST)
+def unshare_weights(draft: Draft, verdicts: Verdicts) -> Draft:
+    """The copies hold the same array, so they are saved as one buffer."""
+
+    def unshared(op: Op, block: Block) -> Op:
+        if not any(_CONNECTED_TWICE in reason.message for reason in verdicts[op].reasons):
+            return op
+        shared = (value for value in op.operands if value.constant and len(block.consumers[value]) > 1)
+        return op.substituted({value: replace(value) for value in shared if not value.variable})
+
+    return draft.with_blocks(lambda block: replace(block, ops=tuple(unshared(op, block) for op in block.ops)))

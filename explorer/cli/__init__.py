@@ -13,7 +13,7 @@ from typing import NoReturn
 from explorer.errors import ExplorerError, unknown_name
 from explorer.report.as_text import printable
 
-_COMMANDS = ("serve", "check", "fix", "trace", "explain")
+_COMMANDS = ("serve", "check", "fix", "compare", "trace", "strip", "extract", "explain")
 BAD_INPUT = 2
 
 

@@ -66,7 +66,8 @@ def _save_capture(settings: Settings, *, force: bool) -> None:
 
     log = Path(settings.output)
     check_destination(log, force=force, sources=[settings.model, settings.delegate])
-    read_model(Path(settings.model))  # A file that is no model gets one message, not a log of failures.
+    if read_model(Path(settings.model)).stripped:  # A file that is no model gets one message too.
+        raise ExplorerError(f"{settings.model} is stripped, so it cannot run. Trace the original, or an extract.")
     try:
         with whole_file(log) as partial, partial.open("w", encoding="utf-8") as file:
             file.writelines(capture(settings, lambda line: print(printable(line), file=sys.stderr)))

@@ -35,14 +35,19 @@ def read_model(path: Path, name: str | None = None) -> Graph:
             if head[4:8] != b"TFL3":
                 raise ExplorerError(f"{shown} is not a TFLite model: it is {_describe(head)}.")
             # The mapping closes with its last view, which an exception's traceback may still hold.
-            data = np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), np.uint8)
-        graph = read_tflite(data, name or path.name)
+            mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        graph = read_tflite(np.frombuffer(mapped, np.uint8), name or path.name, lambda: _release(mapped))
         check_integrity(graph)
     except OSError as error:
         raise ExplorerError(f"Cannot read {shown}: {(error.strerror or str(error)).lower()}.") from None
     except BrokenFileError as error:
         raise ExplorerError(f"{shown} is damaged: {error}.") from None
     return graph
+
+
+def _release(mapped: mmap.mmap) -> None:
+    if hasattr(mmap, "MADV_DONTNEED"):  # Windows has no such call.
+        mapped.madvise(mmap.MADV_DONTNEED)
 
 
 def _describe(head: bytes) -> str:

@@ -2,55 +2,39 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.model.graph import LITERAL_LIMIT, Graph, Operator, Quantization, Signature, Subgraph, Tensor
-from explorer.model.tables import BrokenFileError, PastEndError, Tables
+from explorer.model.buffers import Buffer, read_buffers
+from explorer.model.graph import Graph, Operator, Quantization, Signature, Subgraph, Tensor
+from explorer.model.stripped import METADATA_NAME, with_mark
+from explorer.model.tables import BrokenFileError, Tables
 from explorer.model.tflite_schema import OptionReader, custom_options, dtype_name, operator_name
 
 
-@dataclass(frozen=True, slots=True)
-class _Buffer:
-    size: int
-    literal: bytes | None  # Empty for a vector of no bytes, and None where there is no vector.
-
-
-def read_tflite(data: NDArray[np.uint8], name: str) -> Graph:
+def read_tflite(data: NDArray[np.uint8], name: str, release: Callable[[], None] = lambda: None) -> Graph:
     model = Tables.root(data)
-    buffers = _buffers(model.children(4)[0])
+    metadata, _ = model.children(6)
+    entries = dict(zip(metadata.strings(0), metadata.scalars(1, "<u4"), strict=True))
+    buffers = read_buffers(model.children(4)[0], stripped=METADATA_NAME in entries, release=release)
     subgraphs, _ = model.children(2)
     tensors, operators = _tensors(subgraphs, buffers), _operators(subgraphs, model.children(1)[0])
     columns = subgraphs.strings(4), tensors, operators, subgraphs.vectors(1, "<i4"), subgraphs.vectors(2, "<i4")
-    metadata, _ = model.children(6)
-    return Graph(
+    graph = Graph(
         name=name,
         format="tflite",
         file_bytes=len(data),
         subgraphs=tuple(Subgraph(index, *row) for index, row in enumerate(zip(*columns, strict=True))),
         signatures=_signatures(model.children(7)[0]),
         description=model.strings(3)[0],
-        metadata={
-            key: buffers[buffer].literal if buffer < len(buffers) else None
-            for key, buffer in zip(metadata.strings(0), metadata.scalars(1, "<u4"), strict=True)
-        },
+        metadata={key: buffers[buffer].literal if buffer < len(buffers) else None for key, buffer in entries.items()},
     )
-
-
-def _buffers(tables: Tables) -> list[_Buffer]:
-    starts, sizes = tables.spans(0)
-    starts[tables.tables(0).positions == 0] = 0
-    columns = starts.tolist(), sizes.tolist(), tables.scalars(1, "<u8"), tables.scalars(2, "<u8")
-    view, buffers = tables.data.data, []
-    for start, size, outside_start, outside_size in zip(*columns, strict=True):
-        if outside_start > 1:  # Models over 2 GB keep their weights after the flatbuffer.
-            start, size = outside_start, outside_size
-            if start + size > len(view):
-                raise PastEndError
-        buffers.append(_Buffer(size, bytes(view[start : start + size]) if start and size <= LITERAL_LIMIT else None))
-    return buffers or [_Buffer(0, None)]
+    if METADATA_NAME not in entries:
+        return graph
+    mark = buffers[entries[METADATA_NAME]] if entries[METADATA_NAME] < len(buffers) else Buffer(0, None)
+    return with_mark(graph, data[mark.start : mark.start + mark.size].tobytes() if mark.start else b"")
 
 
 def _quantizations(tables: Tables) -> list[Quantization | None]:
@@ -58,7 +42,7 @@ def _quantizations(tables: Tables) -> list[Quantization | None]:
     return [Quantization(scales, zero_points, axis) if scales else None for scales, zero_points, axis in rows]
 
 
-def _tensors(subgraphs: Tables, buffers: list[_Buffer]) -> list[tuple[Tensor, ...]]:
+def _tensors(subgraphs: Tables, buffers: list[Buffer]) -> list[tuple[Tensor, ...]]:
     tables, owners = subgraphs.children(0)
     buffer_indices = tables.scalars(2, "<u4")
     if max(buffer_indices, default=0) >= len(buffers):

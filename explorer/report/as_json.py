@@ -29,7 +29,8 @@ def report_to_dict(report: Report) -> dict[str, Any]:
             "sources": dict(report.target_sources),
         },
         "other_releases": [asdict(other) | {"releases": list(other.releases)} for other in report.other_releases],
-        "model": graph and {"name": graph.name, "format": graph.format, "bytes": graph.file_bytes},
+        "model": graph
+        and {"name": graph.name, "format": graph.format, "bytes": graph.file_bytes, "stripped": graph.stripped},
         "summary": summary
         and {
             "operators": summary.operators,

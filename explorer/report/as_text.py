@@ -40,7 +40,7 @@ def facts(report: Report) -> Iterator[tuple[str, str]]:
     if report.graph:
         summary = report.summary
         weight = f": {summary.scheme}, at least {size(summary.memory.total)} of memory" if summary else ""
-        yield "Model", f"{report.graph.name}{weight}"
+        yield "Model", f"{report.graph.name}{' (stripped)' * report.graph.stripped}{weight}"
     yield (
         "Target",
         f"{report.target} ({backends if backends == release else f'backends {backends}, release {release}'})",

@@ -17,6 +17,13 @@ _INTEGER_GAINS = (
     "CpuAcc and GpuAcc have 8-bit kernels, so the arithmetic stays in integers and the weights take a quarter of the "
     "space. That does not make it faster than float on every GPU: time both, leaving out the first inference."
 )
+_STRIPPED = Finding(
+    "note",
+    "setup",
+    "This model is stripped",
+    "`explorer strip` took its weights out, and its per-channel scales are stand-ins. It gets the original's "
+    "verdicts, but cannot be run, traced or fixed. `explorer extract` makes a runnable model of one fault in it.",
+)
 _SCHEME_NOTES: Mapping[Scheme, tuple[str, str]] = {
     "float16 weights": (
         "Quantization: FLOAT16 weights",
@@ -44,6 +51,7 @@ _SCHEME_NOTES: Mapping[Scheme, tuple[str, str]] = {
 
 def notes_on(prediction: Prediction, target: Target, summary: Summary, macs: Mapping[str, int]) -> tuple[Finding, ...]:
     notes = [
+        _STRIPPED if prediction.graph.stripped else None,
         _on_reference(prediction, macs),
         _memory(summary.memory),
         _not_predicted(prediction, target),

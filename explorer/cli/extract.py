@@ -1,0 +1,41 @@
+"""`explorer extract`: a small runnable model that shows one operator's fault."""
+
+from __future__ import annotations
+
+import argparse
+
+from explorer.analysis import rulebook
+from explorer.cli.arguments import Commands, add_target, parse_options
+from explorer.cli.strip import add_files, print_facts
+from explorer.model import read_model
+from explorer.output import check_destination, whole_file
+from explorer.predict.target import make_target
+from explorer.report.wording import size
+
+
+def add_parser(commands: Commands) -> None:
+    parser = commands.add_parser(
+        "extract",
+        help="write a small model that shows one fault",
+        description="Write the smallest runnable model that shows an operator's fault, with random weights and "
+        "neutral names. Exits 0 once it is written, and 2 on bad input or an operator without a fault.",
+    )
+    add_files(parser)
+    parser.add_argument("--op", required=True, metavar="ID", help="the operator, as the report gives it: 0:12")
+    add_target(parser)
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    from explorer.rewrite.save import save_draft
+    from explorer.rewrite.share.contents import extract_facts
+    from explorer.rewrite.share.extract import extract
+
+    check_destination(args.output, force=args.force, sources=[args.model])
+    target = make_target(args.backends, args.armnn, parse_options(args.option))
+    result = extract(args.model, read_model(args.model), args.op, target, rulebook(args.rules))
+    with whole_file(args.output) as partial:
+        save_draft(result.draft, partial)
+        written = size(partial.stat().st_size)
+    print_facts(f"Wrote {args.output}: {written}, for {target}.", extract_facts(result))
+    return 0

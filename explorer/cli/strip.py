@@ -1,0 +1,49 @@
+"""`explorer strip`: the graph without its weights, for a model that cannot be shared."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterable
+from pathlib import Path
+
+from explorer.analysis import rulebook
+from explorer.cli.arguments import Commands
+from explorer.model import read_model
+from explorer.output import check_destination, whole_file
+from explorer.report.as_text import printable, wrapped
+from explorer.report.wording import size
+
+
+def add_parser(commands: Commands) -> None:
+    parser = commands.add_parser(
+        "strip",
+        help="drop the weights, to share a model",
+        description="Write the graph without its weights. It gets the same verdicts, and cannot be run.",
+    )
+    add_files(parser)
+    parser.add_argument("--names", action="store_true", help="drop the names and the description too")
+    parser.set_defaults(run=run)
+
+
+def add_files(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", type=Path, metavar="MODEL", help="a .tflite file")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="the file to write")
+    parser.add_argument("--force", action="store_true", help="replace the file if it exists")
+
+
+def run(args: argparse.Namespace) -> int:
+    from explorer.rewrite.share.contents import stripped_facts
+    from explorer.rewrite.share.strip import strip
+
+    check_destination(args.output, force=args.force, sources=[args.model])
+    graph = read_model(args.model)
+    result = strip(args.model, graph, rulebook(None), drop_names=args.names)
+    with whole_file(args.output) as partial:
+        partial.write_bytes(result.content)
+    sizes = f"{size(len(result.content))}, from {size(graph.file_bytes)}"
+    print_facts(f"Wrote {args.output}: {sizes}.", stripped_facts(result, args.names))
+    return 0
+
+
+def print_facts(headline: str, facts: Iterable[tuple[str, str]]) -> None:
+    print(printable(headline), "", *(wrapped(text, f"{label:<11}", " " * 11) for label, text in facts), sep="\n")

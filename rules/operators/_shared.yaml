@@ -44,7 +44,7 @@ rules:
     checks:
       - {id: constant-int64, backends: [GpuAcc, CpuAcc], message: Unsupported DataType, fixed_in: "24.11",
          source: armnn/src/backends/cl/workloads/ClConstantWorkload.cpp}
-      - {id: constant-bool, backends: [GpuAcc, CpuAcc], message: Unsupported DataType,
+      - {id: constant-bool, backends: [GpuAcc, CpuAcc], message: Unsupported DataType, rewrites: compute-bool-constants,
          when: {type_in: {of: value, types: BOOL}}, source: armnn/src/backends/cl/workloads/ClConstantWorkload.cpp}
       - backends: CpuRef
         message: "Reference constant: output is not a supported type."

@@ -49,7 +49,7 @@ rules:
         message: ""
         why: Compute Library stores true as 255, where TFLite stores 1. SELECT and the LOGICAL operators cope with that.
         source: acl/src/cpu/kernels/elementwise_binary/generic/neon/impl.h
-        rewrites: float-mask
+        rewrites: [true-as-one, float-mask]
         checks:
           - {id: cpu-comparison-true-is-255, backends: CpuAcc}
           - {id: gpu-comparison-true-is-255, backends: GpuAcc, confirmed: false}

@@ -28,3 +28,29 @@ rewrites:
         code: |
           # was: tf.cast(image, tf.uint8)
           pixels = tf.cast(tf.clip_by_value(image, 0.0, 255.0), tf.int32)
+
+  cast-through-float:
+    title: Cast INT64 to INT32 by way of FLOAT32
+    changes: model
+    explanation: >
+      FLOAT32 is the only type to which CpuAcc casts INT64. The result is the same for values within 16 million of
+      zero, such as token ids and positions. Larger ones are rounded.
+    snippets:
+      - label: TensorFlow
+        code: |
+          # was: tf.cast(ids, tf.int32)
+          narrow = tf.cast(tf.cast(ids, tf.float32), tf.int32)
+
+  true-as-one:
+    title: Pass the comparison's result through LOGICAL_AND
+    changes: model
+    explanation: >
+      LOGICAL_AND of a tensor with itself turns 255 into 1. A converter may remove it again, so add it to the converted
+      file, as `explorer fix` does.
+
+  compute-bool-constants:
+    title: Compute the BOOL constant from integers
+    changes: model
+    explanation: >
+      The backends cannot hold a BOOL constant, but they can compare an INT32 one with zero. A converter folds that
+      back into a constant, so change the converted file, as `explorer fix` does.

@@ -7,7 +7,8 @@ rewrites:
     offered_for: [{dtypes: [INT64]}]
     explanation: >
       Arm NN computes almost nothing in INT64. Token ids, positions and indices fit in INT32. PyTorch and ONNX use
-      INT64 by default, for constants too, so check the converted file and not only its inputs.
+      INT64 by default, for constants too, so check the converted file and not only its inputs. `explorer fix` keeps
+      INT64 inputs and outputs, and assumes that they and the sums made from them fit in INT32.
     snippets:
       - label: TensorFlow
         code: |
@@ -38,7 +39,8 @@ rewrites:
     offered_for: [{dtypes: [BOOL]}, {operators: [SELECT, SELECT_V2]}]
     explanation: >
       Arm NN can compare, but few of its layers take the BOOL result, and it has no SELECT. A mask of 0.0 and 1.0
-      stays on the backend. It needs finite values.
+      stays on the backend. It assumes that no value is NaN, that two infinities are never compared, and that
+      compared integers differ by less than 2 billion.
     snippets:
       - label: TensorFlow
         code: |
@@ -52,7 +54,8 @@ rewrites:
     offered_for: [{roots: [dynamic-range]}]
     explanation: >
       Arm NN has no kernels that mix float activations with 8-bit weights. Float weights make the file about four
-      times as large, and every such operator can be delegated.
+      times as large, and every such operator can be delegated. Results change a little, because TFLite no longer
+      rounds the activations to 8 bits.
     snippets:
       - label: Converter
         code: |
@@ -78,7 +81,8 @@ rewrites:
     offered_for: [{roots: [16x8]}, {roots: [rule], causes: [quantization]}]
     explanation: >
       The backend refuses this quantization here, but takes FLOAT32. Put the operators between a DEQUANTIZE and a
-      QUANTIZE, or convert the whole model without quantization.
+      QUANTIZE, or convert the whole model without quantization. Results change a little, because there is less
+      rounding.
     snippets:
       - label: Converter
         code: |

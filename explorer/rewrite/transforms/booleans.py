@@ -1,0 +1,81 @@
+"""BOOL tensors that stay BOOL: the small changes that let a model load, and give the right values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from explorer.rewrite.draft import Draft, Op, Value
+from explorer.rewrite.emit import Emitter, free_shape, require
+from explorer.rewrite.registry import Phase, Verdicts, local, whole
+from explorer.rewrite.retype import COMPARISONS, Retyper, filled, like, retyped
+
+_LOGICAL = ("LOGICAL_AND", "LOGICAL_OR")
+
+
+@local("match-ranks", *COMPARISONS, *_LOGICAL)
+def match_ranks(op: Op, emit: Emitter) -> None:
+    require(len({len(value.shape) for value in op.operands}) > 1)
+    emit.ops.append(replace(op, inputs=tuple(_with_rank(value, op.output, emit) for value in op.operands)))
+
+
+def _with_rank(value: Value, result: Value, emit: Emitter) -> Value:
+    missing = len(result.shape) - len(value.shape)
+    return emit.reshape(value, (1,) * missing + free_shape(value)) if missing else value
+
+
+@local("select-not-cast", "CAST")
+def select_not_cast(op: Op, emit: Emitter) -> None:
+    (condition,), out = op.operands, op.output
+    require(condition.dtype == "BOOL" and out.dtype in ("FLOAT32", "INT8", "UINT8", "INT16", "INT32", "INT64"))
+    require(len(out.shape) <= 5)  # As far as TFLite's kernel broadcasts.
+    emit.op("SELECT_V2", condition, *(emit.constant(n, out.dtype, out.quantization) for n in (1, 0)), out=out)
+
+
+# Whether the following help depends on the operators around, which a local transform is judged without.
+
+
+def _where_broken(rule: str, draft: Draft, verdicts: Verdicts, convert: Callable[[Op, Retyper], object]) -> Draft:
+    """Convert each operator that breaks a rule whose id ends in `rule`."""
+
+    def if_broken(op: Op, emit: Retyper) -> None:
+        require(any((reason.rule or "").endswith(rule) for reason in verdicts[op].reasons))
+        convert(op, emit)
+
+    return draft.with_blocks(lambda block: retyped(block, if_broken))
+
+
+@whole("compare-not-cast", Phase.LOCAL)
+def compare_not_cast(draft: Draft, verdicts: Verdicts) -> Draft:
+    def convert(op: Op, emit: Emitter) -> None:
+        (x,) = op.operands
+        require(x.dtype in ("FLOAT32", "INT32", "INT64"))
+        emit.op("NOT_EQUAL", x, filled(emit, 0, x), out=op.output)
+
+    return _where_broken("cast-to-bool-values", draft, verdicts, convert)
+
+
+@whole("compute-bool-constants", Phase.LAST)
+def compute_bool_constants(draft: Draft, verdicts: Verdicts) -> Draft:
+    def convert(op: Op, emit: Emitter) -> None:
+        computed = {}
+        for value in (value for value in op.operands if value.constant and value.dtype == "BOOL"):
+            stored = _with_rank(value, op.output, emit) if op.type in (*_LOGICAL, *COMPARISONS) else value
+            numbers = emit.constant(stored.array)
+            computed[value] = emit.op("NOT_EQUAL", numbers, filled(emit, 0, numbers))
+        require(computed)
+        emit.ops.append(op.substituted(computed))
+
+    return _where_broken("constant-bool", draft, verdicts, convert)
+
+
+@whole("true-as-one", Phase.LAST)
+def true_as_one(draft: Draft, verdicts: Verdicts) -> Draft:
+    """Compute Library's LOGICAL_AND writes 1 for true, whatever it reads."""
+
+    def convert(op: Op, emit: Emitter) -> None:
+        raw = like(op.output, "BOOL")
+        emit.ops.append(replace(op, outputs=(raw,)))
+        emit.op("LOGICAL_AND", raw, raw, out=op.output)
+
+    return _where_broken("true-is-255", draft, verdicts, convert)

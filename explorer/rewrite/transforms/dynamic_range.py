@@ -1,0 +1,44 @@
+"""Dynamic-range quantization: 8-bit weights under float activations."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+from explorer.rewrite.draft import Draft, Op, Value
+from explorer.rewrite.emit import require
+from explorer.rewrite.registry import Phase, Verdicts, whole
+from explorer.rewrite.retype import Retyper, real_constant, retyped
+from explorer.rewrite.scoring import in_trouble
+
+_HYBRID = (
+    "CONV_2D", "DEPTHWISE_CONV_2D", "TRANSPOSE_CONV", "FULLY_CONNECTED", "BATCH_MATMUL", "EMBEDDING_LOOKUP", "LSTM",
+    "UNIDIRECTIONAL_SEQUENCE_LSTM", "BIDIRECTIONAL_SEQUENCE_LSTM", "RNN", "UNIDIRECTIONAL_SEQUENCE_RNN",
+    "BIDIRECTIONAL_SEQUENCE_RNN", "SVDF",
+)  # fmt: skip
+
+
+@whole("dequantize-weights", Phase.DEQUANTIZE, exact=False)
+def dequantize_weights(draft: Draft, verdicts: Verdicts) -> Draft:
+    """Approximate, because TFLite's hybrid kernels round the activations to 8 bits and float ones do not."""
+    return draft.with_blocks(lambda block: retyped(block, partial(_with_float_weights, verdicts)))
+
+
+def _with_float_weights(verdicts: Verdicts, op: Op, emit: Retyper) -> None:
+    require(op.type in _HYBRID and op.output.dtype == "FLOAT32" and in_trouble(verdicts[op]))
+    weights = [value for value in op.operands if value.dtype in ("INT4", "INT8", "UINT8")]
+    require(weights)
+    for value in weights:
+        if value not in emit.twins:
+            emit.twins[value] = _as_float(value)
+    inputs = tuple(emit.twins[value] if value in weights else value for value in op.inputs)
+    if op.type == "EMBEDDING_LOOKUP":  # The delegate has no such operator.
+        emit.op("GATHER", inputs[1], inputs[0], out=op.output)
+    else:
+        emit.ops.append(replace(op, inputs=inputs))
+
+
+def _as_float(weights: Value) -> Value:
+    """Hybrid kernels have no zero point, and read the UINT8 of old converters as signed."""
+    require(weights.quantization and not any(weights.quantization.zero_points))
+    return real_constant(replace(weights, dtype="INT8") if weights.dtype == "UINT8" else weights)

@@ -6,7 +6,7 @@ rules:
     effect: reassign
     why: The optimizer merges the two, and Compute Library has no padding for a 1x1 kernel at stride 1.
     cause: shape
-    rewrites: pad-after-convolution
+    rewrites: [pad-after-convolution, copy-after-padding]
     checks:
       - id: gpu-pointwise-conv-padded
         backends: GpuAcc

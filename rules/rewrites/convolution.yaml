@@ -37,3 +37,10 @@ rewrites:
       - label: TensorFlow
         code: |
           result = tf.pad(tf.nn.conv2d(x, kernel, 1, "VALID"), paddings) + bias
+
+  copy-after-padding:
+    title: Put a copy after the padding
+    changes: model
+    explanation: >
+      A SLICE of the whole tensor keeps the optimizer from merging the padding into the operator that reads it. The
+      converter removes such a slice, so `explorer fix` adds it to the file.

@@ -15,3 +15,13 @@ rewrites:
           # was: tf.gather(x, indices, batch_dims=1), with x of shape [batch, length, size]
           offsets = tf.constant([[row * length] for row in range(batch)])
           rows = tf.gather(tf.reshape(x, [batch * length, size]), indices + offsets)
+
+  gather-not-lookup:
+    title: Replace EMBEDDING_LOOKUP with GATHER
+    changes: model
+    offered_for: [{operators: [EMBEDDING_LOOKUP]}]
+    explanation: Both pick rows of a table, and the delegate has only GATHER.
+    snippets:
+      - label: TensorFlow
+        code: |
+          rows = tf.gather(table, ids)

@@ -16,7 +16,9 @@ rewrites:
     title: Write GELU with a sigmoid
     changes: model
     offered_for: [{operators: [GELU]}]
-    explanation: This form is GELU's tanh approximation, in operators that every release delegates.
+    explanation: >
+      This form is GELU's tanh approximation, in operators that every release delegates. For the exact GELU,
+      `explorer fix` uses a longer polynomial, which is within 0.000004 of it.
     snippets:
       - label: TensorFlow
         code: |
@@ -49,13 +51,13 @@ rewrites:
     title: Add the bias in a separate ADD
     changes: model
     explanation: >
-      The delegate takes TRANSPOSE_CONV only without a bias. The converter fuses a bias of rank 1 back in, so give
-      it the output's rank.
+      The delegate takes TRANSPOSE_CONV only without a bias. The converter fuses a bias with one value for each
+      channel back in, whatever its rank, so repeat it along the width.
     snippets:
       - label: TensorFlow
         code: |
           upsampled = tf.keras.layers.Conv2DTranspose(8, 3, strides=2, use_bias=False)(x)
-          result = upsampled + tf.reshape(bias, [1, 1, 1, 8])
+          result = upsampled + tf.tile(tf.reshape(bias, [1, 1, 1, 8]), [1, 1, upsampled.shape[2], 1])
 
   unroll-loop:
     title: Unroll the loop

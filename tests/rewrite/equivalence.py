@@ -22,13 +22,15 @@ def seeded(test):
     return settings(max_examples=15)(given(rng=st.randoms(use_true_random=False))(test))
 
 
-def assert_equivalent(builder, rewrite, *, backends="GpuAcc", also=(), tolerance=1e-5, inputs=None, batch=None):
+def assert_equivalent(
+    builder, rewrite, *, backends="GpuAcc", also=(), tolerance=1e-5, inputs=None, batch=None, armnn="23.08"
+):
     """Apply `rewrite` and those in `also` alone. `tolerance` is a share of each output's range.
 
     `inputs` maps positions to arrays, and the others are random. `batch` is a size for free dimensions.
     Returns the search's Result.
     """
-    names, target, book = (rewrite, *also), make_target(backends), load_rulebook()
+    names, target, book = (rewrite, *also), make_target(backends, armnn), load_rulebook()
     with tempfile.TemporaryDirectory() as folder:
         original, fixed = builder.write(Path(folder, "original.tflite")), Path(folder, "fixed.tflite")
         before = judge_draft(load_draft(original, read_model(original)), target, book)

@@ -1,0 +1,72 @@
+"""Joining, repeating and reshaping, in the forms that the delegate gets right."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from explorer.rewrite.axes import axis_in, copy, finish, integers, padded_shape, repeat, require_movable, unviewed
+from explorer.rewrite.draft import Op
+from explorer.rewrite.emit import Emitter, free_shape, require
+from explorer.rewrite.registry import local
+from explorer.rewrite.transforms.slices import WINDOWED
+
+
+@local("copy-before-concatenation", "CONCATENATION")
+def copy_before_concatenation(op: Op, emit: Emitter) -> None:
+    parts = tuple(unviewed(emit, part) for part in op.operands)
+    emit.ops.append(replace(op, inputs=parts))
+
+
+@local("copy-after-padding", *WINDOWED)
+def copy_after_padding(op: Op, emit: Emitter) -> None:
+    x = op.operands[0]
+    pad = emit.block.producers.get(x)
+    # Where the sizes are fixed, GATHER does a MIRROR_PAD's work without the extra copy.
+    require(pad and (pad.type in ("PAD", "PADV2") or (pad.type == "MIRROR_PAD" and -1 in free_shape(x)[1:3])))
+    emit.ops.append(op.substituted({x: copy(emit, x)}))
+
+
+@local("concatenate-not-pack", "PACK")
+def concatenate_not_pack(op: Op, emit: Emitter) -> None:
+    for part in op.operands:
+        require_movable(part, op.output)
+        require(not part.shape)
+    vectors = [emit.reshape(part, [1]) for part in op.operands]
+    finish(emit, emit.op("CONCATENATION", *vectors, axis=0) if len(vectors) > 1 else vectors[0], op.output)
+
+
+@local("reshape-not-squeeze", "SQUEEZE", "EXPAND_DIMS")
+def reshape_not_squeeze(op: Op, emit: Emitter) -> None:
+    x = op.operands[0]
+    require_movable(x, op.output)
+    # A SQUEEZE without axes also drops a free dimension that happens to be 1.
+    require(op.operands[1].constant if op.type == "EXPAND_DIMS" else op.options.get("squeeze_dims") or not x.signature)
+    require(op.output.shape)
+    finish(emit, x, op.output)
+
+
+@local("count-axes-from-start", "UNPACK")
+def unpack_from_start(op: Op, emit: Emitter) -> None:
+    emit.ops.append(replace(op, options={**op.options, "axis": axis_in(op.operands[0], op.options.get("axis", 0))}))
+
+
+@local("count-axes-from-start", "TRANSPOSE")
+def transpose_from_start(op: Op, emit: Emitter) -> None:
+    x, permutation = op.operands
+    emit.op("TRANSPOSE", x, emit.constant([axis_in(x, axis) for axis in integers(permutation)]), out=op.output)
+
+
+@local("tile-not-broadcast", "BROADCAST_TO")
+def tile_not_broadcast(op: Op, emit: Emitter) -> None:
+    x, target = op.operands[0], integers(op.operands[1])
+    require_movable(x, op.output)
+    require(not x.signature)  # Whether a free dimension is repeated depends on its size.
+    shape = padded_shape(x, len(target))
+    finish(emit, repeat(emit, x, shape, [new // old for new, old in zip(target, shape, strict=True)]), op.output)
+
+
+@local("tile-not-fill", "FILL")
+def tile_not_fill(op: Op, emit: Emitter) -> None:
+    target, value = integers(op.operands[0]), op.operands[1]
+    require_movable(value, op.output)
+    finish(emit, repeat(emit, value, (1,) * len(target), target), op.output)

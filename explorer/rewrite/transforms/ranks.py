@@ -1,0 +1,195 @@
+"""Operators with too many dimensions for the delegate, or with none."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from explorer.rewrite import axes
+from explorer.rewrite.axes import MAX_RANK, again, around, axis_in, finish, integers, merged, product, require_movable
+from explorer.rewrite.draft import Block, Draft, Op, Value
+from explorer.rewrite.emit import Emitter, NotApplicable, free_shape, require
+from explorer.rewrite.registry import TRANSFORMS, Phase, Verdicts, local, whole
+
+_FEWER = "at-most-four-dimensions"
+_MAX_ARMNN_RANK = 5
+_REDUCTIONS = ("MEAN", "SUM", "REDUCE_MAX", "REDUCE_MIN", "REDUCE_PROD")
+_ELEMENTWISE = (
+    "ABS", "CAST", "CEIL", "COS", "DEQUANTIZE", "ELU", "EXP", "FLOOR", "GELU", "HARD_SWISH", "LEAKY_RELU", "LOG",
+    "LOGISTIC", "NEG", "QUANTIZE", "RELU", "RELU6", "RELU_N1_TO_1", "RSQRT", "SIN", "SQRT", "SQUARE", "TANH",
+    "ADD", "DIV", "FLOOR_DIV", "MAXIMUM", "MINIMUM", "MUL", "POW", "PRELU", "SQUARED_DIFFERENCE", "SUB",
+)  # fmt: skip
+
+
+def _require_plain(op: Op) -> None:
+    """Its tensors mean the same under any shape."""
+    for value in (*op.operands, *op.outputs):
+        require(value.elements and not value.sparse and not (value.quantization and value.quantization.per_channel))
+
+
+def _require_high_rank(op: Op) -> None:
+    _require_plain(op)
+    require(any(len(value.shape) > MAX_RANK for value in (*op.operands, *op.outputs)))
+
+
+def _reduced_axes(op: Op) -> set[int]:
+    _require_plain(op)
+    reduced = {axis_in(op.operands[0], axis) for axis in integers(op.operands[1])}
+    require(reduced)
+    return reduced
+
+
+@local("keep-a-dimension", *_ELEMENTWISE)
+def scalar_arithmetic(op: Op, emit: Emitter) -> None:
+    _require_plain(op)
+    require(not op.output.shape and not any(value.shape for value in op.operands))
+    finish(emit, again(emit, op, *(emit.reshape(value, [1]) for value in op.operands)), op.output)
+
+
+@local("keep-a-dimension", *_REDUCTIONS)
+def scalar_reduction(op: Op, emit: Emitter) -> None:
+    require(not op.output.shape)
+    reduce_one_axis(op, emit)
+
+
+@local("keep-a-dimension", "RESHAPE", "SQUEEZE")
+def scalar_reshape(op: Op, emit: Emitter) -> None:
+    x = op.operands[0]
+    require_movable(x, op.output)
+    require(not op.output.shape and not x.signature and x.elements == 1)
+    finish(emit, x, op.output)
+
+
+@local("reduce-one-axis", *_REDUCTIONS)
+def reduce_one_axis(op: Op, emit: Emitter) -> None:
+    x, shape, reduced = op.operands[0], free_shape(op.operands[0]), sorted(_reduced_axes(op))
+    kept = [axis for axis in range(len(shape)) if axis not in reduced]
+    groups = [axis for axis in kept if axis < reduced[-1]], reduced, [axis for axis in kept if axis > reduced[-1]]
+    together = axes.permute(emit, x, [axis for group in groups for axis in group])
+    result = again(emit, op, emit.reshape(together, merged(shape, groups)), emit.constant([1]), keep_dims=True)
+    finish(emit, result, op.output)
+
+
+@local(_FEWER, *_REDUCTIONS)
+def reduce_merged_axes(op: Op, emit: Emitter) -> None:
+    _require_high_rank(op)
+    x, shape, reduced = op.operands[0], free_shape(op.operands[0]), _reduced_axes(op)
+    groups = axes.runs(shape, [axis in reduced for axis in range(len(shape))])
+    listed = [position for position, group in enumerate(groups) if group[0] in reduced]
+    if len(groups) > MAX_RANK or len(listed) < 2 or x.quantization:
+        reduce_one_axis(op, emit)
+    else:
+        result = again(emit, op, emit.reshape(x, merged(shape, groups)), emit.constant(listed), keep_dims=True)
+        finish(emit, result, op.output)
+
+
+@local(_FEWER, *_ELEMENTWISE)
+def elementwise_merged_axes(op: Op, emit: Emitter) -> None:
+    _require_high_rank(op)
+    shapes = [axes.padded_shape(value, len(op.output.shape)) for value in op.operands]
+    # A free dimension may turn out to be 1 and broadcast, so it is merged with no other.
+    kinds = [
+        (axis,) if -1 in sizes else tuple(s == 1 for s in sizes) for axis, sizes in enumerate(zip(*shapes, strict=True))
+    ]
+    groups = axes.runs(free_shape(op.output), kinds)
+    require(len(groups) < len(op.output.shape))
+    operands = (emit.reshape(value, merged(shape, groups)) for value, shape in zip(op.operands, shapes, strict=True))
+    finish(emit, again(emit, op, *operands), op.output)
+
+
+@local(_FEWER, "SOFTMAX", "LOG_SOFTMAX", "L2_NORMALIZATION")
+def rows(op: Op, emit: Emitter) -> None:
+    _require_high_rank(op)
+    *outer, last = free_shape(op.operands[0])
+    finish(emit, again(emit, op, emit.reshape(op.operands[0], [product(outer), last])), op.output)
+
+
+@local(_FEWER, "ARG_MAX", "ARG_MIN")
+def position_in_three_axes(op: Op, emit: Emitter) -> None:
+    _require_high_rank(op)
+    x = op.operands[0]
+    flat = emit.reshape(x, around(free_shape(x), axis_in(x, integers(op.operands[1])[0])))
+    finish(emit, again(emit, op, flat, emit.constant([1])), op.output)
+
+
+@local(_FEWER, "TRANSPOSE")
+def transpose_in_steps(op: Op, emit: Emitter) -> None:
+    _require_high_rank(op)
+    x = op.operands[0]
+    require_movable(x, op.output)
+    finish(emit, axes.permute(emit, x, [axis_in(x, axis) for axis in integers(op.operands[1])]), op.output)
+
+
+@local(_FEWER, "TILE")
+def tile_in_steps(op: Op, emit: Emitter) -> None:
+    _require_high_rank(op)
+    x = op.operands[0]
+    require_movable(x, op.output)
+    finish(emit, axes.repeat(emit, x, free_shape(x), integers(op.operands[1])), op.output)
+
+
+@local(_FEWER, "PAD", "PADV2")
+def pad_in_steps(op: Op, emit: Emitter) -> None:
+    _require_high_rank(op)
+    x, shape, amounts = op.operands[0], free_shape(op.operands[0]), integers(op.operands[1])
+    require_movable(x, op.output)
+    for axis, pair in enumerate(zip(amounts[::2], amounts[1::2], strict=True)):
+        if any(pair):
+            paddings = emit.constant([(0, 0), (0, 0), pair, (0, 0)])
+            x = again(emit, op, emit.reshape(x, (1, *around(shape, axis))), paddings, *op.operands[2:])
+            shape = axes.resized(shape, axis, free_shape(op.output)[axis])
+    finish(emit, x, op.output)
+
+
+@local(_FEWER, "CONCATENATION", "PACK")
+def join_in_three_axes(op: Op, emit: Emitter) -> None:
+    _require_high_rank(op)
+    require(len(op.operands) > 1 and op.options.get("fused_activation_function", "NONE") == "NONE")
+    axis, parts = axis_in(op.output, op.options.get("axis", 0)), []
+    for part in op.operands:
+        shape = free_shape(part)
+        parts.append(
+            emit.reshape(part, around((*shape[:axis], 1, *shape[axis:]) if op.type == "PACK" else shape, axis))
+        )
+    finish(emit, emit.op("CONCATENATION", *parts, quantization=op.output.quantization, axis=1), op.output)
+
+
+@whole(_FEWER, Phase.LOCAL)
+def beyond_five_dimensions(draft: Draft, _: Verdicts) -> Draft:
+    """Even a RESHAPE of such a tensor falls back, so it has to vanish: its producer and its readers change together."""
+    return draft.with_blocks(_without_high_ranks)
+
+
+def _too_high(value: Value) -> bool:
+    return len(value.shape) > _MAX_ARMNN_RANK
+
+
+def _lowered(op: Op, block: Block) -> list[Op]:
+    ids = (
+        _FEWER,
+        "slice-without-strides",
+        "slice-not-split",
+        "tile-not-broadcast",
+        "reshape-not-squeeze",
+        "gather-by-list",
+    )
+    for transform in TRANSFORMS if any(map(_too_high, (*op.operands, *op.outputs))) else ():
+        if transform.local and transform.id in ids and op.type in transform.types:
+            emit = Emitter(block, op.output.name)
+            try:
+                transform.local(op, emit)
+            except NotApplicable:
+                continue
+            return emit.ops
+    return [op]
+
+
+def _without_high_ranks(block: Block) -> Block:
+    sources: dict[Value, Value] = {}  # What each such tensor was reshaped from.
+    ops = []
+    for op in (new for old in block.ops for new in _lowered(old, block)):
+        if op.type == "RESHAPE" and op.operands[0] in sources:
+            op = replace(op, inputs=(sources[op.operands[0]], *op.inputs[1:]))
+        if op.type == "RESHAPE" and _too_high(op.output) and op.operands[0].quantization == op.output.quantization:
+            sources[op.output] = op.operands[0]
+        ops.append(op)
+    return replace(block, ops=tuple(ops))

@@ -1,0 +1,65 @@
+# Advice about operators that the delegate lacks, and that can be written with others.
+
+rewrites:
+  clip-by-bounds:
+    title: Clip with MAXIMUM and MINIMUM
+    changes: model
+    offered_for: [{operators: [RELU_N1_TO_1, RELU_0_TO_1]}]
+    explanation: The result is exact. The converter merges the two again, so `explorer fix` does this in the file.
+
+  cos-by-sin:
+    title: Write COS with SIN
+    changes: model
+    offered_for: [{operators: [COS]}]
+    explanation: The delegate has SIN and no COS. The two forms differ only by rounding.
+    snippets:
+      - label: TensorFlow
+        code: |
+          half = tf.sin(x * 0.5)
+          y = 1.0 - 2.0 * half * half
+
+  add-in-pairs:
+    title: Replace ADD_N with ADD
+    changes: model
+    offered_for: [{operators: [ADD_N]}]
+    explanation: The delegate adds two tensors at a time.
+    snippets:
+      - label: TensorFlow
+        code: |
+          # was: tf.add_n([a, b, c])
+          total = a + b + c
+
+  constant-zeros:
+    title: Replace ZEROS_LIKE with a constant
+    changes: model
+    offered_for: [{operators: [ZEROS_LIKE]}]
+    explanation: Where the shape is fixed, the zeros do not depend on the input.
+    snippets:
+      - label: TensorFlow
+        code: |
+          # was: tf.zeros_like(x)
+          zeros = tf.zeros(x.shape, x.dtype)
+
+  one-hot-by-distance:
+    title: Write ONE_HOT in float arithmetic
+    changes: model
+    offered_for: [{operators: [ONE_HOT]}]
+    explanation: An index is 0 away from its own position, and at least 1 away from every other.
+    snippets:
+      - label: TensorFlow
+        code: |
+          # was: tf.one_hot(ids, depth)
+          distance = tf.abs(tf.cast(tf.expand_dims(ids, -1), tf.float32) - tf.range(float(depth)))
+          y = 1.0 - tf.minimum(distance, 1.0)
+
+  cumsum-by-shifts:
+    title: Write CUMSUM with shifted additions
+    changes: model
+    offered_for: [{operators: [CUMSUM]}]
+    explanation: Each step doubles the span that is summed, so an axis of 1,024 takes ten.
+    snippets:
+      - label: TensorFlow
+        code: |
+          # was: tf.cumsum(x, axis=1), with x of shape [batch, length]
+          for step in range((length - 1).bit_length()):
+              x += tf.pad(x[:, : -(2**step)], [[0, 0], [2**step, 0]])

@@ -12,9 +12,24 @@ async function call(path, query, options) {
 export const getGreeting = () => call("greeting");
 export const getView = (source) => call("view", source);
 export const getResult = (source) => call("result", source);
+export const getComparison = (sources) =>
+  call("comparison", sources.map((source) => ["column", new URLSearchParams(source)]));
 
 /** The browser streams the file from disk. Resolves to its key. */
 export const upload = async (file) => (await call("files", { name: file.name }, { method: "PUT", body: file })).key;
+
+const POLL_MILLISECONDS = 250;
+
+/** Resolves to what explorer/view/fixes.py says of the fix, with the `url` of its model. */
+export async function makeFix(source, onProgress) {
+  const { key } = await call("fixes", source, { method: "POST" });
+  for (;;) {
+    const { fix, progress } = await call(`fixes/${key}`);
+    if (fix) return { ...fix, url: `/api/fixes/${key}/model` };
+    onProgress(progress);
+    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+  }
+}
 
 let plotly;
 

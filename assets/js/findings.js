@@ -1,6 +1,7 @@
 // One card per root cause. The open card's operators are highlighted in the graph.
 
 import { byId, byteSize, count, el, fill, percent } from "./dom.js";
+import { fixCard } from "./fixes.js";
 import { focusOn, state, update, watch } from "./store.js";
 import { evidenceTag, lineLink, links, operatorLink, prose, rewriteCard, unconfirmedTag } from "./widgets.js";
 
@@ -64,6 +65,7 @@ function draw({ result }) {
   const focused = heads().indexOf(document.activeElement);
   fill(
     panel,
+    fixCard,
     el("h2", count(result.findings.length, "finding")),
     result.findings.map(card),
     !result.findings.length && el("p.empty", "Nothing to change on this target."),
@@ -71,4 +73,4 @@ function draw({ result }) {
   heads()[focused]?.focus();
 }
 
-export const mountFindings = () => watch(["result", "view", "finding"], draw);
+export const mountFindings = () => watch(["result", "view", "finding", "fix"], draw);

@@ -120,4 +120,4 @@ function draw({ model, result, selected }) {
   panel.scrollTop = 0;
 }
 
-export const mountInspector = () => watch(["result", "view", "selected"], draw);
+export const mountInspector = () => watch(["result", "view", "selected", "fix"], draw);

@@ -1,12 +1,14 @@
-// The host for `explorer serve`. The URL's fragment says what the tab shows: model, log, run, backends, armnn and op.
+// The host for `explorer serve`. The URL's fragment says what the tab shows: model, log, run, backends, armnn and op,
+// and `compare`, the columns of the Compare tab.
 
-import { getGreeting, getResult, getView, loadPlotly, upload } from "./api.js";
+import { getGreeting, getResult, getView, loadPlotly, makeFix, upload } from "./api.js";
+import { comparisonAddress, mountComparison, restoreComparison } from "./comparison.js";
 import { byId, fill } from "./dom.js";
 import { mountStart, showStart, sortFiles } from "./start.js";
-import { goTo, state, watch } from "./store.js";
+import { goTo, state, update, watch } from "./store.js";
 import { mountViewer, showResult, showView } from "./viewer.js";
 
-const { opening, samples, choices } = await getGreeting();
+const { opening, comparing, samples, choices } = await getGreeting();
 let shown = null; // The source that the viewer holds.
 let latest = 0; // Counts requests, so that a slow answer cannot replace a newer one.
 
@@ -21,7 +23,8 @@ function readAddress() {
   return { ...(address.op && shown ? shown : opening), ...address };
 }
 
-const fragment = (address) => `#${new URLSearchParams(address)}`.replaceAll("%3A", ":").replaceAll("%2C", ",");
+const fragment = (address) =>
+  `#${new URLSearchParams({ ...address, ...comparisonAddress() })}`.replaceAll("%3A", ":").replaceAll("%2C", ",");
 
 function navigate(address) {
   history.pushState(null, "", fragment(address));
@@ -91,8 +94,15 @@ await mountViewer({
   // Another run may have used other backends, so the target goes back to what the log says.
   chooseRun: (run) => navigate({ ...pick(shown, FILES), run }),
   plotly: loadPlotly,
+  fix: (choices, onProgress) => makeFix({ ...shown, ...choices }, onProgress),
 });
-watch(["selected"], ({ selected }) => selected && history.replaceState(null, "", fragment({ ...shown, op: selected })));
+const remember = () =>
+  history.replaceState(null, "", fragment({ ...shown, ...(state.selected && { op: state.selected }) }));
+watch(["selected"], ({ selected }) => selected && remember());
+restoreComparison(readAddress().compare ?? JSON.stringify(comparing));
+mountComparison({ choices, remember, shown: () => shown, open: (source, op) => navigate({ ...source, ...(op && { op }) }) });
 Object.assign(byId("open"), { hidden: false, onclick: () => navigate({ start: "" }) });
 addEventListener("hashchange", follow);
+const opensComparing = comparisonAddress().compare;
 await follow();
+if (opensComparing && shown) update({ tab: "comparison" });

@@ -10,6 +10,7 @@ export const state = {
   subgraph: 0,
   selected: null, // An operator's id.
   finding: null, // The finding whose operators are highlighted.
+  fix: null, // What fixing the model gains on this target, once the user has asked.
   reveal: null, // {box} of the current subgraph, to bring into view. A new object each time.
   line: null, // {number} of a log line, likewise.
 };

@@ -5,11 +5,13 @@
 //   choose(change)   the user changed part of the target; the host answers with showResult()
 //   chooseRun(n)     optional: the user chose another of the log's runs; the host answers with showView()
 //   plotly()         optional: resolves to the plotly.js library
+//   fix(choices, onProgress)  optional: fixes the model with {allow, skip}, and resolves to what fixes.js draws
 
 import { mountCompare } from "./compare.js";
 import { takeCytoscape } from "./cytoscape.js";
 import { byId, byteSize, el, fill } from "./dom.js";
 import { mountFindings } from "./findings.js";
+import { mountFixes } from "./fixes.js";
 import { graphPainted, mountGraph } from "./graph.js";
 import { mountInspector } from "./inspector.js";
 import { mountLog } from "./log.js";
@@ -27,6 +29,7 @@ export async function mountViewer(host) {
   mountVerdict();
   mountTools();
   mountCompare();
+  mountFixes(host);
   mountFindings();
   mountInspector();
   mountTypes(host);

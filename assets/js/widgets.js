@@ -48,17 +48,25 @@ async function copy(code, button) {
   setTimeout(() => (button.textContent = "Copy"), 1500);
 }
 
-function snippet({ label, code }) {
+export function snippet({ label, code }) {
   const text = el("pre", code.trimEnd());
   const button = el("button.copy", { onclick: () => copy(text, button) }, "Copy");
   return el("figure.snippet", el("figcaption", label, button), text);
+}
+
+/** Says that `explorer fix` can make this change, and once it has tried, what that gains. */
+function fixTag({ id, fix: how }) {
+  if (!how || !state.result.fix_command) return null;
+  if (!state.fix) return el("span.tag.fixable", `explorer fix can try this${how === "opt-in" ? ", on request" : ""}`);
+  const tried = [...state.fix.rewrites, ...state.fix.would_help].find((rewrite) => rewrite.id === id);
+  return tried && el("span.tag.fixable", `With explorer fix: ${tried.gain_in_words}`);
 }
 
 export function rewriteCard(rewrite, open) {
   return el(
     "details.rewrite",
     { open },
-    el("summary", el("b", prose(rewrite.title)), el("small", CHANGES[rewrite.changes])),
+    el("summary", el("b", prose(rewrite.title)), el("small", CHANGES[rewrite.changes]), fixTag(rewrite)),
     el("p", prose(rewrite.explanation)),
     rewrite.snippets.map(snippet),
   );

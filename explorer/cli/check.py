@@ -12,6 +12,7 @@ from explorer.analysis import read_inputs, report_on
 from explorer.cli.arguments import Commands, add_inputs, add_target, target_keywords
 from explorer.output import check_destination, whole_file
 from explorer.report.as_text import report_to_text
+from explorer.report.fixable import fix_command
 from explorer.report.types import Report
 
 
@@ -35,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     if args.output:
         check_destination(args.output, force=args.force, sources=filter(None, [args.model, *args.log]))
     report = report_on(read_inputs(args.model, args.log, run=args.run_number), **target_keywords(args))
-    text = _render(report, args.format)
+    text = _render(report, args)
     if args.output:
         with whole_file(args.output) as partial:
             partial.write_text(text, encoding="utf-8", errors="backslashreplace")
@@ -44,5 +45,7 @@ def run(args: argparse.Namespace) -> int:
     return 1 if report.outcome == "fails" else 0
 
 
-def _render(report: Report, format_name: str) -> str:
-    return json.dumps(report.to_dict()) + "\n" if format_name == "json" else report_to_text(report)
+def _render(report: Report, args: argparse.Namespace) -> str:
+    if args.format == "json":
+        return json.dumps(report.to_dict()) + "\n"
+    return report_to_text(report, fix_command(report, args.model, args.rules))

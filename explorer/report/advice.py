@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from explorer.errors import unknown_name
+from explorer.report.fixable import how_fixed
 from explorer.report.types import Rewrite, Snippet
 from explorer.resources import Entry, data_dir, read_yaml
 
@@ -42,7 +43,8 @@ def _advice(rewrite_id: str, entry: Entry) -> _Advice:
     for traits in entry.get("offered_for", []):
         traits.check_keys(set(), _TRAITS)
     snippets = (Snippet(s["label"], s.get("language", "python"), s["code"].rstrip()) for s in entry.get("snippets", []))
-    rewrite = Rewrite(rewrite_id, entry["title"], entry["explanation"].strip(), entry["changes"], tuple(snippets))
+    words = entry["title"], entry["explanation"].strip()
+    rewrite = Rewrite(rewrite_id, *words, entry["changes"], tuple(snippets), how_fixed(rewrite_id))
     return _Advice(rewrite, tuple(entry.get("offered_for", [])))
 
 

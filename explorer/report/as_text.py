@@ -26,11 +26,13 @@ def wrapped(text: str, indent: str = "", hanging: str = "") -> str:
     return "\n".join(lines)
 
 
-def report_to_text(report: Report) -> str:
+def report_to_text(report: Report, fix_command: str | None = None) -> str:
     lines = [wrapped(report.headline), ""]
     lines += [wrapped(text, f"{label:<11}", " " * 11) for label, text in facts(report)]
     for number, finding in enumerate(report.findings, 1):
-        lines += ["", *finding_to_text(number, finding)]
+        lines += ["", *finding_to_text(number, finding, mark_fixes=bool(fix_command))]
+    if fix_command:
+        lines += ["", "To try the changes marked [fix] on the file itself:", f"  {printable(fix_command)}"]
     return "\n".join(lines) + "\n"
 
 
@@ -72,7 +74,7 @@ def cost_of(finding: Finding) -> str:
     return "; ".join(str(cost) for cost in costs if cost)
 
 
-def finding_to_text(number: int, finding: Finding) -> Iterator[str]:
+def finding_to_text(number: int, finding: Finding, *, mark_fixes: bool = False) -> Iterator[str]:
     tags = f"{finding.severity}, {finding.cause}{'' if finding.confirmed else ', unconfirmed'}"
     yield wrapped(f"[{tags}] {finding.title}", f"{number}. ", "   ")
     yield from (wrapped(paragraph, "   ") for paragraph in finding.explanation.split("\n"))
@@ -85,11 +87,12 @@ def finding_to_text(number: int, finding: Finding) -> Iterator[str]:
     for message in finding.messages[:3]:
         yield wrapped(message, "   > ", "     ")
     for rewrite in finding.rewrites:
-        yield from rewrite_to_text(rewrite)
+        yield from rewrite_to_text(rewrite, mark_fixes=mark_fixes)
 
 
-def rewrite_to_text(rewrite: Rewrite) -> Iterator[str]:
-    yield wrapped(f"{rewrite.title}. {rewrite.explanation}", "   Change: ", "     ")
+def rewrite_to_text(rewrite: Rewrite, *, mark_fixes: bool = False) -> Iterator[str]:
+    mark = {"default": "[fix] ", "opt-in": f"[fix --allow {rewrite.id}] ", None: ""}[rewrite.fix] if mark_fixes else ""
+    yield wrapped(f"{mark}{rewrite.title}. {rewrite.explanation}", "   Change: ", "     ")
     for snippet in rewrite.snippets:
         yield f"       # {snippet.label}"
         yield from (f"       {printable(line)}" for line in snippet.code.splitlines())

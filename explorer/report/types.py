@@ -34,6 +34,7 @@ class Rewrite:
     explanation: str
     changes: Literal["option", "model", "conversion", "release", "setup"]
     snippets: tuple[Snippet, ...] = ()
+    fix: Literal["default", "opt-in"] | None = None  # Whether `explorer fix` has a transform for it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +56,7 @@ class Finding:
     compute_share: float = 0.0  # Its operators' share of the model's multiply-accumulates.
     crossing_bytes: int = 0  # Copied in and out of the delegate around its operators, in each inference.
     wrong_values: bool = False  # Its operators load, and compute other values than TFLite.
+    root: str = ""  # Names the cause whatever the model, target or wording, so that reports can be compared.
 
 
 @dataclass(frozen=True, slots=True)

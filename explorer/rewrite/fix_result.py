@@ -33,7 +33,7 @@ class Gain:
 
     def __str__(self) -> str:
         if self.loads:  # The other counts would be set against a model that does not load.
-            return "the model loads"
+            return "needed for the model to load"
         if self.fatal:
             return f"{count(self.fatal, 'fatal operator')} fewer"
         changes = {"wrong result": self.wrong_values, "fallback": self.fallbacks, "partition": self.partitions}

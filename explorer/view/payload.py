@@ -18,6 +18,7 @@
     partitions  per subgraph, each operator's partition, counted from 1; 0 for none
     times       by operator id, [the measured time, a caveat], both as text
     comparison  the log against the prediction, as text
+    fix_command the command that would fix the file; null if it has nothing to try
 
 `log` (null without one):
 
@@ -36,6 +37,7 @@ from explorer.model import Graph, Quantization, Subgraph, Tensor
 from explorer.predict.target import choices
 from explorer.predict.verdict import Verdict
 from explorer.report.differences import comparison
+from explorer.report.fixable import fix_command
 from explorer.report.timing import caveat
 from explorer.report.types import Report
 from explorer.report.wording import duration
@@ -172,6 +174,7 @@ def result_payload(report: Report) -> Json:
         "times": {key: (duration(timing.ms), caveat(timing)) for key, timing in report.times.items()},
         "differences": report.differences,
         "comparison": comparison(report),
+        "fix_command": fix_command(report),
     }
 
 

@@ -7,7 +7,7 @@ import mimetypes
 import socket
 from importlib.resources import files
 from typing import cast
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 import dash
 import dash_cytoscape
@@ -76,9 +76,30 @@ def result() -> Response:
     return _json(_session().result(request.args))
 
 
+@api.get("/api/comparison")
+def comparison() -> Response:
+    return _json(_session().comparison([dict(parse_qsl(source)) for source in request.args.getlist("column")]))
+
+
 @api.put("/api/files")
 def upload() -> Response:
     return _json({"key": _session().files.receive(request.args.get("name", ""), request.stream)})
+
+
+@api.post("/api/fixes")
+def start_fix() -> Response:
+    return _json({"key": _session().start_fix(request.args)})
+
+
+@api.get("/api/fixes/<key>")
+def fix_state(key: str) -> Response:
+    return _json(_session().fixes.state(key))
+
+
+@api.get("/api/fixes/<key>/model")
+def fixed_model(key: str) -> Response:
+    file = _session().fixes.file(key)
+    return send_file(file.path, "application/octet-stream", as_attachment=True, download_name=file.name)
 
 
 @api.get("/plotly.js")

@@ -6,15 +6,25 @@ import threading
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import TypeAlias
 
 from explorer.analysis import Inputs, read_inputs, report_on
 from explorer.errors import ExplorerError
+from explorer.report.comparison import compare
+from explorer.report.comparison_columns import column_of
+from explorer.report.comparison_formats import comparison_to_dict, figure_rows
 from explorer.report.types import Report
 from explorer.samples import samples
 from explorer.view.files import Files
+from explorer.view.fixes import Fixes
 from explorer.view.payload import Json, log_payload, model_payload, result_payload, target_choices
 
 _OPEN_MODELS = 4
+_Chosen: TypeAlias = Mapping[str, str | int | None]
+
+
+def _given(chosen: _Chosen) -> dict[str, str]:
+    return {key: str(value) for key, value in chosen.items() if value is not None}
 
 
 class Session:
@@ -23,11 +33,13 @@ class Session:
 
     def __init__(self, upload_dir: Path, options: Mapping[str, object] | None = None, rules: str | None = None) -> None:
         self.files = Files(upload_dir)
+        self.fixes = Fixes(upload_dir)
         self._options, self._rules = options, rules
         self._lock = threading.Lock()  # One analysis at a time: they share caches, and each may be large.
         self._inputs = lru_cache(_OPEN_MODELS)(self._read)
         self._report = lru_cache(_OPEN_MODELS)(self._judge)
         self._opening: dict[str, str] = {}
+        self._comparing: list[dict[str, str]] = []
         self._samples = [
             {
                 "title": sample.title,
@@ -40,25 +52,55 @@ class Session:
 
     def open_with(self, model: Path | None, logs: Sequence[Path], **chosen: str | int | None) -> None:
         """Set what a new tab shows. Bad input is refused here, before anything is served."""
-        self._opening = self._offer("given", model, logs) | {k: str(v) for k, v in chosen.items() if v is not None}
+        self._opening = self._offer("given", model, logs) | _given(chosen)
         if model or logs:
             self._report_for(self._opening)
 
+    def open_comparing(self, columns: Sequence[tuple[Path | None, Sequence[Path], _Chosen]]) -> None:
+        """The same, for a tab that opens on a comparison. Each column is a model, its logs and what was chosen."""
+        self._comparing = [
+            self._offer(f"column{number}", model, logs) | _given(chosen)
+            for number, (model, logs, chosen) in enumerate(columns, 1)
+        ]
+        self._opening = self._comparing[0]
+        self.comparison(self._comparing)
+
+    def comparison(self, sources: Sequence[Mapping[str, str]]) -> Json:
+        compared = compare([column_of(self._report_for(source), self._log_names(source)) for source in sources])
+        return comparison_to_dict(compared) | {"figures": figure_rows(compared)}
+
     def greeting(self) -> Json:
-        return {"opening": self._opening, "samples": self._samples, "choices": target_choices()}
+        return {
+            "opening": self._opening,
+            "comparing": self._comparing,
+            "samples": self._samples,
+            "choices": target_choices(),
+        }
 
     def view(self, source: Mapping[str, str]) -> Json:
         report = self._report_for(source)
-        names = [self.files.get(key).name for key in source.get("log", "").split(",") if key]
         return {
             "model": model_payload(report),
             "log": log_payload(report),
-            "log_names": names,
+            "log_names": self._log_names(source),
             "result": result_payload(report),
         }
 
     def result(self, source: Mapping[str, str]) -> Json:
         return result_payload(self._report_for(source))
+
+    def _log_names(self, source: Mapping[str, str]) -> list[str]:
+        return [self.files.get(key).name for key in source.get("log", "").split(",") if key]
+
+    def start_fix(self, source: Mapping[str, str]) -> str:
+        """For the target that the tab shows. `allow` and `skip` are rewrites' ids, joined by commas."""
+        from explorer.rewrite.fixing import Request
+
+        target = self._report_for(source).target
+        allow, skip = ([name for name in source.get(key, "").split(",") if name] for key in ("allow", "skip"))
+        request = Request(target.backends, target.armnn, dict.fromkeys(target.switches, True), self._rules, allow, skip)
+        with self._lock:
+            return self.fixes.start(self._inputs(*(source.get(key) for key in ("model", "log", "run"))), request)
 
     def _offer(self, prefix: str, model: Path | None, logs: Sequence[Path]) -> dict[str, str]:
         source = {"model": self.files.offer(f"{prefix}.model", model)} if model else {}

@@ -1,0 +1,46 @@
+"""Which advice `explorer fix` can apply, and the command for it.
+
+The ids are listed here, since importing the transforms would slow every report. A test holds them to the registry.
+"""
+
+from __future__ import annotations
+
+import shlex
+from pathlib import PurePath
+from typing import Literal
+
+from explorer.report.types import Report
+
+BY_DEFAULT = (
+    "at-most-four-dimensions", "cast-through-float", "compare-not-cast", "compute-bool-constants",
+    "concatenate-not-pack", "copy-after-padding", "copy-before-concatenation", "count-axes-from-start",
+    "dense-input-as-matrix", "dequantize-weights", "dilate-in-two-dimensions", "float-islands", "float-mask",
+    "fold-constants", "gather-at-run-time", "gather-by-list", "gather-not-lookup", "gather-per-axis", "gelu-by-sigmoid",
+    "index-every-axis", "keep-a-dimension", "match-ranks", "matmul-equal-batches", "narrow-int64",
+    "pad-after-transpose-conv", "reduce-one-axis", "reshape-not-squeeze", "select-not-cast", "separate-bias",
+    "sizes-without-shape", "slice-not-split", "slice-without-strides", "split-groups", "square-by-mul",
+    "tile-not-broadcast", "tile-not-fill", "true-as-one", "unroll-loop", "unshare-weights",
+)  # fmt: skip
+ON_REQUEST = (
+    "freeze-batch", "hide-dynamic-part",
+)  # fmt: skip
+
+
+def how_fixed(rewrite_id: str) -> Literal["default", "opt-in"] | None:
+    if rewrite_id in BY_DEFAULT:
+        return "default"
+    return "opt-in" if rewrite_id in ON_REQUEST else None
+
+
+def fix_command(report: Report, model: str | None = None, rules: str | None = None) -> str | None:
+    """For a shell. None if `fix` has nothing to try. `model` is the file's path, if its name will not do."""
+    graph, target = report.graph, report.target
+    if graph is None or graph.format != "tflite" or graph.stripped:
+        return None
+    if not any(rewrite.fix for finding in report.findings for rewrite in finding.rewrites):
+        return None
+    paths = (model or graph.name, f"{PurePath(graph.name).stem}.fixed.tflite")
+    source, output = (f"./{path}" if path.startswith("-") else path for path in paths)
+    words = ["explorer", "fix", source, "-o", output, "--backends", ",".join(target.backends), "--armnn", target.armnn]
+    words += [f"--option={switch}=true" for switch in sorted(target.switches)]
+    return shlex.join([*words, *([f"--rules={rules}"] if rules else [])])

@@ -62,6 +62,13 @@ def filled(emit: Emitter, number: float, operand: Value) -> Value:
     return emit.constant(np.full((1,) * len(operand.shape), number), operand.dtype)
 
 
+def steps_once(op: Op) -> bool:
+    """An LSTM that takes one step for each inference. It needs its state kept, which the delegate does not do."""
+    if op.type != "UNIDIRECTIONAL_SEQUENCE_LSTM":
+        return op.type == "LSTM"
+    return op.operands[0].shape[0 if op.options.get("time_major") else 1] == 1
+
+
 def real_constant(value: Value) -> Value:
     """A quantized constant as FLOAT32."""
     grid = value.quantization

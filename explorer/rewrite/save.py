@@ -101,7 +101,8 @@ def _subgraph(block: Block, numbers: _Numbers) -> Any:
 
 def _tensor(value: Value, numbers: _Numbers) -> Any:
     tensor = copy.copy(value.source) if value.source else schema.TensorT(hasRank=True)
-    tensor.name, tensor.shape, tensor.isVariable = value.name, value.shape, value.variable
+    tensor.name = value.name if value.name or tensor.name else tensor.name  # An absent name stays absent.
+    tensor.shape, tensor.isVariable = value.shape, value.variable
     tensor.type = getattr(schema.TensorType, value.dtype, tensor.type)
     tensor.buffer, tensor.shapeSignature = numbers.buffer(value.data), value.signature
     tensor.sparsity = tensor.sparsity if value.sparse else None

@@ -8,7 +8,7 @@ from functools import partial
 from explorer.rewrite.draft import Draft, Op, Value
 from explorer.rewrite.emit import require
 from explorer.rewrite.registry import Phase, Verdicts, whole
-from explorer.rewrite.retype import Retyper, real_constant, retyped
+from explorer.rewrite.retype import Retyper, real_constant, retyped, steps_once
 from explorer.rewrite.scoring import in_trouble
 
 _HYBRID = (
@@ -27,7 +27,7 @@ def dequantize_weights(draft: Draft, verdicts: Verdicts) -> Draft:
 def _with_float_weights(verdicts: Verdicts, op: Op, emit: Retyper) -> None:
     require(op.type in _HYBRID and op.output.dtype == "FLOAT32" and in_trouble(verdicts[op]))
     weights = [value for value in op.operands if value.dtype in ("INT4", "INT8", "UINT8")]
-    require(weights)
+    require(weights and not steps_once(op))
     for value in weights:
         if value not in emit.twins:
             emit.twins[value] = _as_float(value)

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.rewrite.draft import Block, Draft, Op, Value
 from explorer.rewrite.emit import Emitter, NotApplicable, require
 from explorer.rewrite.registry import Phase, Verdicts, local, whole
-from explorer.rewrite.retype import MOVERS, Retyper, filled, like, real_constant, retyped
+from explorer.rewrite.retype import MOVERS, Retyper, filled, like, real_constant, retyped, steps_once
 from explorer.rewrite.scoring import in_trouble
 
 # TFLite's kernels for these work on the stored numbers. That matches float only if all tensors have one scale.
@@ -27,6 +27,7 @@ _RESCALING = (
 _ACTIVATION_TYPES = ("INT8", "UINT8", "INT16")
 _BIAS_SLOT = {"CONV_2D": 2, "DEPTHWISE_CONV_2D": 2, "FULLY_CONNECTED": 2, "TRANSPOSE_CONV": 3}
 _COARSE = 16  # A result whose steps are so many times an operand's has lost much of it.
+_LSTM_WEIGHTS = slice(1, 9)
 _LSTM_STATE = (18, 19)
 _LSTM_EXTRAS = (9, 10, 11, 16, 17, 20, 21, 22, 23)  # Peepholes, projection and layer normalization.
 
@@ -49,10 +50,13 @@ def float_lstm(op: Op, emit: Emitter) -> None:
     require(not any(op.inputs[slot] for slot in _LSTM_EXTRAS if slot < len(op.inputs)))
     require(op.options.get("fused_activation_function") == "TANH")  # The INT8 kernel has no other.
     twins = {state: replace(like(state, "FLOAT32"), variable=True) for state in (hidden, cell)}
-    twins |= {value: _dequantized(value, emit) for value in op.operands if value not in twins}
+    # With 8-bit weights the backends refuse it, and TFLite keeps its state.
+    kept = op.inputs[_LSTM_WEIGHTS] if steps_once(op) else ()
+    twins |= {value: _dequantized(value, emit) for value in op.operands if value not in (*twins, *kept)}
     twins[op.output] = like(op.output, "FLOAT32")
     clip, reach = op.options.get("cell_clip"), _range(cell)[1]
     options = {**op.options, "cell_clip": min(clip, reach) if isinstance(clip, float) and clip > 0 else reach}
+    options["asymmetric_quantize_inputs"] = bool(kept)
     emit.ops.append(replace(op.substituted(twins), options=options, intermediates=()))
     emit.op("QUANTIZE", twins[op.output], out=op.output)
 

@@ -8,6 +8,7 @@ rewrites:
     explanation: >
       A size that is read from SHAPE makes its operator dynamic. A RESHAPE can say -1 instead, a FILL can be left to
       broadcasting, and a TRANSPOSE_CONV can be a CONV_2D whose channels are spread over pixels. The batch stays free.
+      In INT8, that CONV_2D may round a result one step the other way.
     snippets:
       - label: TensorFlow
         code: |

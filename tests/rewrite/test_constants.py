@@ -1,5 +1,8 @@
 import numpy as np
+from ai_edge_litert import schema_py_generated as schema
 
+from explorer.rewrite.draft import Op, Value
+from explorer.rewrite.evaluate import evaluate
 from tests.graphs import GraphBuilder, Spec
 from tests.rewrite.equivalence import assert_equivalent, seeded
 
@@ -50,3 +53,20 @@ def test_tied_embeddings(rng):
     g.op("FULLY_CONNECTED", [rows, table, None], Spec("FLOAT32", [3, words]))
     gather, dense = assert_equivalent(g, "unshare-weights").judged.draft.ops()
     assert gather.inputs[0].data is dense.inputs[1].data
+
+
+def test_sparse_weights():
+    rows = schema.DimensionMetadataT(denseSize=2)
+    columns = schema.DimensionMetadataT(1, 0, 1, schema.Int32VectorT([0, 1, 3]), 1, schema.Int32VectorT([2, 0, 1]))
+    source = schema.TensorT(sparsity=schema.SparsityParametersT([0, 1], None, [rows, columns]))
+    stored = Value("w", "FLOAT32", (2, 3), data=np.float32([1, 2, 3]).view(np.uint8), sparse=True, source=source)
+    (dense,) = evaluate(Op("DENSIFY", (stored,), (Value("dense", "FLOAT32", (2, 3)),)))
+    assert dense.array.tolist() == [[0, 0, 1], [2, 3, 0]]
+
+
+def test_random_numbers_and_the_stand_in_for_a_bool_constant_stay():
+    g = GraphBuilder()
+    noise = g.op("RANDOM_UNIFORM", [g.constant([2])], Spec("FLOAT32", [2]), seed=1, seed2=2)
+    mask = g.op("NOT_EQUAL", [g.constant([0, 1]), g.constant([0, 0])], Spec("BOOL", [2]))
+    g.op("SELECT", [mask, noise, g.op("SQUARE", [g.constant([2.0, 3.0])], noise)], noise)
+    assert types(assert_equivalent(g, "fold-constants")) == ["RANDOM_UNIFORM", "NOT_EQUAL", "SELECT"]

@@ -102,6 +102,8 @@ class _Unroller(Folder):
         """A loop that returns a sequence cuts it open and joins it again at each step. One join at the end will do."""
         if op.type == "SLICE" and op.operands[0] in self.joins:
             axis, parts = self.joins[op.operands[0]][0], self._sliced_parts(op)
+        elif op.type == "DYNAMIC_UPDATE_SLICE" and _only_joins(replace(op, inputs=op.inputs[:2])):
+            axis, parts = self._updated_parts(op)
         elif op.type == "CONCATENATION" and _only_joins(op) and all(map(self.shapes_of, op.operands)):
             axis, parts = int(str(op.options.get("axis", 0))) % len(op.operands[0].shape), []
             for value in op.operands:
@@ -125,17 +127,37 @@ class _Unroller(Folder):
         start, length, total = spans.pop(axis)
         if any(first != 0 or count not in (-1, whole) for first, count, whole in spans):
             return []
-        stop, kept = total if length == -1 else start + length, []
-        for part in parts:
-            wanted = range(part.shape[axis])[max(start, 0) : max(stop, 0)]
-            if len(wanted) == part.shape[axis]:
-                kept.append(part)
-            elif wanted and part.constant:
-                kept.append(part.holding(np.take(part.array, wanted, axis), part.quantization))
-            elif wanted:
-                return []
-            start, stop = start - part.shape[axis], stop - part.shape[axis]
-        return kept
+        return _between(parts, axis, start, total if length == -1 else start + length) or []
+
+    def _updated_parts(self, op: Op) -> tuple[int, list[Value]]:
+        """Empty unless the update takes the place of whole rows, of a join or a constant, at a known position."""
+        data, update, position = op.operands
+        begin = self.constant(position)
+        axes = [axis for axis, size in enumerate(free_shape(update)) if size != free_shape(data)[axis]]
+        if begin is None or len(axes) != 1 or not (self.shapes_of(data) and self.shapes_of(update)):
+            return 0, []
+        axis, parts = self.joins.get(data, (axes[0], [data]))
+        total, length = free_shape(data)[axis], free_shape(update)[axis]
+        if axes != [axis] or -1 in (total, length):
+            return 0, []
+        start = min(max(int(begin.array[axis]), 0), total - length)  # TFLite moves it inside.
+        before, after = _between(parts, axis, 0, start), _between(parts, axis, start + length, total)
+        return axis, [] if before is None or after is None else [*before, update, *after]
+
+
+def _between(parts: Sequence[Value], axis: int, start: int, stop: int) -> list[Value] | None:
+    """That range of the joined parts, or None if it would cut through one that is not constant."""
+    kept = []
+    for part in parts:
+        wanted = range(part.shape[axis])[max(start, 0) : max(stop, 0)]
+        if len(wanted) == part.shape[axis]:
+            kept.append(part)
+        elif wanted and part.constant:
+            kept.append(part.holding(np.take(part.array, wanted, axis), part.quantization))
+        elif wanted:
+            return None
+        start, stop = start - part.shape[axis], stop - part.shape[axis]
+    return kept
 
 
 def _condition_and_body(loop: Op) -> list[int]:

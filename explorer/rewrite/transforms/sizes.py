@@ -20,16 +20,30 @@ _BROADCASTING = ("ADD", "SUB", "MUL", "DIV", "MAXIMUM", "MINIMUM", "SQUARED_DIFF
 
 @whole("sizes-without-shape", Phase.FOLD)
 def sizes_without_shape(draft: Draft, _: Verdicts) -> Draft:
+    return _without_sizes(draft, lambda op: not _rounds_otherwise(op))
+
+
+@whole("sizes-without-shape", Phase.FOLD, exact=False)
+def quantized_transpose_conv_without_shape(draft: Draft, _: Verdicts) -> Draft:
+    return _without_sizes(draft, _rounds_otherwise)
+
+
+def _rounds_otherwise(op: Op) -> bool:
+    """The quantized CONV_2D that takes its place may round a tie the other way."""
+    return op.type == "TRANSPOSE_CONV" and op.output.quantization is not None
+
+
+def _without_sizes(draft: Draft, wanted: Callable[[Op], bool]) -> Draft:
     entries = entry_blocks(draft)
 
     def rewritten(block: Block) -> Block:
-        if block not in entries or not any(map(has_free_batch, block.inputs)):
+        if block not in entries or not any(map(has_free_batch, block.inputs)) or not any(map(wanted, block.ops)):
             return block
         survey = Folder(block, entry=True)
         for op in block.ops:
             survey.add(op)
         surveyed = list(survey.ops)
-        ops = [new for op in survey.ops for new in _replacement(op, survey)]
+        ops = [new for op in survey.ops for new in (_replacement(op, survey) if wanted(op) else [op])]
         return block if ops == surveyed else replace(block, ops=tuple(ops))
 
     return draft.with_blocks(rewritten)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
 from typing import TypeAlias
 
 from explorer.errors import ExplorerError
@@ -27,10 +26,6 @@ def write_mark(channels: Channels) -> bytes:
 def with_mark(graph: Graph, mark: bytes) -> Graph:
     """The graph marked as stripped, with a scale for each channel again."""
 
-    @cache
-    def repeated(values: tuple[float, ...], times: int, _: type) -> tuple:  # type: ignore[type-arg]
-        return values[:1] * times
-
     tensors = [list(subgraph.tensors) for subgraph in graph.subgraphs]
     try:
         content = json.loads(mark)
@@ -42,9 +37,7 @@ def with_mark(graph: Graph, mark: bytes) -> Graph:
             grid = tensors[subgraph][index].quantization
             if grid is None or scales < 2:
                 raise ValueError("not quantized per channel")
-            grid = Quantization(
-                repeated(grid.scales, scales, float), repeated(grid.zero_points, zero_points, int), grid.axis
-            )
+            grid = Quantization(grid.scales[:1] * scales, grid.zero_points[:1] * zero_points, grid.axis)
             tensors[subgraph][index] = replace(tensors[subgraph][index], quantization=grid)
     except (ValueError, LookupError, TypeError, RecursionError):
         raise BrokenFileError("the record of what was stripped from it cannot be read") from None

@@ -28,9 +28,9 @@ class CannotRun(Exception):
     """The message says what LiteRT did."""
 
 
-def apart(function: Callable[..., T], model: Path, *arguments: object) -> T:
+def apart(function: Callable[..., T], model: Path, *arguments: object, seconds: float = _SECONDS) -> T:
     """Call `function(model, *arguments)` in a new process."""
-    seconds = _SECONDS + _SECONDS_PER_GIGABYTE * model.stat().st_size / 1e9
+    seconds += _SECONDS_PER_GIGABYTE * model.stat().st_size / 1e9
     with tempfile.TemporaryDirectory(prefix="explorer-") as folder:
         job, answer = Path(folder, "job"), Path(folder, "answer")
         job.write_bytes(pickle.dumps((function, model.resolve(), arguments)))
@@ -66,11 +66,11 @@ def run_all(model: Path, inputs: Runs) -> Runs:
 
 
 def open_model(model: Path, keys: Sequence[str | None]) -> Mapping[str | None, Callable[[Arrays], Arrays]]:
-    shared = _interpreter(model) if any(key is not None for key in keys) else None
-    return {key: _first_subgraph(_interpreter(model)) if key is None else _signature(shared, key) for key in keys}
+    shared = new_interpreter(model) if any(key is not None for key in keys) else None
+    return {key: _first_subgraph(new_interpreter(model)) if key is None else _signature(shared, key) for key in keys}
 
 
-def _interpreter(model: Path) -> Any:
+def new_interpreter(model: Path) -> Any:
     litert = importlib.import_module("ai_edge_litert.interpreter")
     # Without XNNPACK, which would take other parts of each model and so round them differently.
     kernels = litert.OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES

@@ -64,12 +64,16 @@ def extract_facts(result: Extract) -> Facts:
     graph, verdicts = result.prediction.graph, result.prediction.verdicts
     main, verdict = graph.subgraphs[0], verdicts[result.operator_id]
     effect = "stops the model from loading" if verdict.fatal else f"runs on {verdict.placement}"
+    if any(reason.stage == "run" for reason in verdict.reasons):
+        effect += " and may compute wrong values"
     yield "Fault", f"{graph.operator(result.operator_id).label} {result.operator_id} {effect}, by our prediction"
     for text in dict.fromkeys(f"{reason.rule}: {reason.meaning or reason.message}" for reason in verdict.reasons):
         yield "", text
     if others := [key for key, other in verdicts.items() if other.fatal and key != result.operator_id]:
         named = ", ".join(f"{graph.operator(key).label} {key}" for key in others)
         yield "Warning", f"it needs {named}, whose own failure may be the one that the delegate reports"
+    if result.hidden:
+        yield "Warning", "in the original it follows a dynamic tensor, which stops the delegate first"
     yield "Operators", tally((operator.label for operator in graph.operators()), most=99)
     yield "Inputs", ", ".join(main.tensors[index].type_and_shape for index in main.inputs) or "none"
     yield "Original", "their options, types and shapes, per-tensor scales, and the constants that steer them"

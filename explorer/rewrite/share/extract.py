@@ -6,19 +6,17 @@ It is cut from the stripped model without names, so it can hold nothing that `st
 from __future__ import annotations
 
 import re
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from explorer.errors import ExplorerError
 from explorer.model import Graph, Operator
-from explorer.predict.predictor import predict
+from explorer.predict.predictor import Predictor, predict
 from explorer.predict.rulebook import Rulebook
 from explorer.predict.target import Target
 from explorer.predict.verdict import Prediction, Verdict
 from explorer.rewrite.draft import Draft
-from explorer.rewrite.save import save_draft
 from explorer.rewrite.share.cut import Cut
 from explorer.rewrite.share.neighbourhood import Needs, smallest
 from explorer.rewrite.share.strip import strip
@@ -35,6 +33,7 @@ class Extract:
     prediction: Prediction  # Of the extract.
     sizes: dict[int, int]  # The extents that were made smaller.
     cannot_run: str | None  # Why LiteRT does not run it.
+    hidden: bool = False  # In the original it follows a dynamic tensor, so the delegate is never asked about it.
 
 
 def fault_of(verdict: Verdict) -> tuple[object, ...]:
@@ -46,13 +45,14 @@ def fault_of(verdict: Verdict) -> tuple[object, ...]:
 def extract(path: Path, graph: Graph, operator_id: str, target: Target, book: Rulebook) -> Extract:
     focus = _find(graph, operator_id)
     stripped = strip(path, graph, book, drop_names=True, only=target)
-    original = predict(stripped.graph, target, book)
+    predictor = Predictor.of(stripped.graph, book)
+    original = predictor.predict(target)
     _require_fault(focus, original.verdicts[focus.id], target)
     search = _Search(fault_of(original.verdicts[focus.id]), target, book)
     start = Cut(original.graph, stripped.operators, original.graph.operator(focus.id), frozenset())
     first = None
     for cut in search.candidates(start):
-        found = search.finished(cut)
+        found = replace(search.finished(cut), hidden=focus.id in predictor.faults.unprepared)
         if found.cannot_run is None:
             return found
         first = first or found
@@ -107,7 +107,7 @@ class _Search:
         cut = self._with_small_weights(cut)
         draft = cut.draft(filled=True)
         prediction = predict(draft.as_graph(), self.target, self.book)
-        return Extract(draft, cut.focus_id, prediction, dict(cut.sizes), _trial(draft))
+        return Extract(draft, cut.focus_id, prediction, dict(cut.sizes), why_it_cannot_run(draft))
 
     def _verdicts(self, cut: Cut) -> dict[str, Verdict]:
         return dict(predict(cut.draft().as_graph(), self.target, self.book).verdicts)
@@ -132,16 +132,10 @@ class _Search:
         for group in [extents, *([extent] for extent in reversed(extents) if len(extents) > 1)]:
             smaller = replace(cut, sizes={**cut.sizes, **{extent: min(extent, small[extent]) for extent in group}})
             if smaller.sizes != cut.sizes and faults(smaller) == wanted:
-                cut = cut if _trial(smaller.draft(), same_shapes=True) else smaller
+                cut = cut if why_it_cannot_run(smaller.draft(), same_shapes=True) else smaller
         return cut
 
 
 def _large_weights(cut: Cut) -> list[tuple[int, ...]]:
     values = (value for op in cut.draft().ops() for value in op.operands)
     return [value.shape for value in values if value.data is not None and len(value.data) > _WEIGHTS_WORTH_SHRINKING]
-
-
-def _trial(draft: Draft, *, same_shapes: bool = False) -> str | None:
-    with tempfile.TemporaryDirectory() as folder:
-        save_draft(draft, Path(folder, "extract.tflite"))
-        return why_it_cannot_run(Path(folder, "extract.tflite"), same_shapes=same_shapes)

@@ -66,7 +66,8 @@ def _needed_by(operator: Operator, cut: Cut, needs: Needs) -> Iterator[Operator]
     subgraph = cut.graph.subgraphs[operator.subgraph]
     for index in operator.inputs:
         producer = subgraph.producers.get(index)
-        if (producer and subgraph.tensors[index].dtype in ("RESOURCE", "VARIANT")) or (producer and needs.sources and _unpacks_weights(subgraph, producer)):  # No caller could supply these.
+        is_handle = producer and subgraph.tensors[index].dtype in ("RESOURCE", "VARIANT")  # No caller can supply one.
+        if producer and (is_handle or (needs.sources and _unpacks_weights(subgraph, producer))):
             yield producer
     if needs.sources:
         yield from arithmetic(subgraph, steering_inputs(subgraph, operator))

@@ -15,7 +15,7 @@ function step(by) {
 function drawTabs({ tab, model, log }) {
   for (const button of byId("tabs").children) {
     button.ariaSelected = String(button.dataset.tab === tab);
-    button.hidden = button.dataset.tab === "log" ? !log : !model;
+    if (button.dataset.tab !== "comparison") button.hidden = button.dataset.tab === "log" ? !log : !model;
   }
   for (const pane of document.querySelectorAll(".pane")) pane.classList.toggle("current", pane.dataset.pane === tab);
 }

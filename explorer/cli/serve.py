@@ -13,10 +13,15 @@ import socket
 import sys
 import tempfile
 import threading
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from explorer.cli.arguments import Commands, add_inputs, add_target, target_keywords
+from explorer.cli.arguments import Commands, add_inputs, add_target, parse_options, target_keywords
 from explorer.errors import ExplorerError, unknown_name
+
+if TYPE_CHECKING:
+    from explorer.view.session import Session
 
 
 def add_parser(commands: Commands) -> None:
@@ -34,23 +39,32 @@ def add_parser(commands: Commands) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    import webbrowser
-
     from explorer.predict.target import make_target
-    from explorer.view.server import HOST, bind, create_app
-    from explorer.view.session import Session
 
     target = target_keywords(args)
     # A misspelt name is refused even when there is nothing to judge yet.
     make_target(target["backends"], target["armnn"], target["options"])
     model, logs, sample_backends = _inputs(args)
 
+    def open_inputs(session: Session, uploads: Path) -> None:
+        saved = [_save_standard_input(uploads) if log == Path("-") else log for log in logs]
+        backends = target["backends"] or sample_backends
+        session.open_with(model, saved, run=args.run_number, backends=backends, armnn=target["armnn"])
+
+    return serve(args, open_inputs)
+
+
+def serve(args: argparse.Namespace, open_inputs: Callable[[Session, Path], None]) -> int:
+    """Serve until stopped. `open_inputs(session, folder of uploads)` sets what a new tab shows."""
+    import webbrowser
+
+    from explorer.view.server import HOST, bind, create_app
+    from explorer.view.session import Session
+
     _stop_cleanly_on_signals()
     with contextlib.suppress(KeyboardInterrupt), tempfile.TemporaryDirectory(prefix="armnn-explorer-") as uploads:
-        session = Session(Path(uploads), target["options"], target["rules"])
-        logs = [_save_standard_input(Path(uploads)) if log == Path("-") else log for log in logs]
-        backends = target["backends"] or sample_backends
-        session.open_with(model, logs, run=args.run_number, backends=backends, armnn=target["armnn"])
+        session = Session(Path(uploads), parse_options(args.option), args.rules)
+        open_inputs(session, Path(uploads))
         server = bind(create_app(session), args.port)
         url = f"http://{HOST}:{server.port}/"
         print(url, flush=True)

@@ -45,6 +45,11 @@ class Fault:
     operator: str | None = None  # Its id, where the log gives its index.
     certain: bool = True  # False for what is concluded from silence.
 
+    @property
+    def root(self) -> str:
+        """The same for this fault in any log."""
+        return f"log {self.id} {self.layer}"
+
 
 @dataclass(frozen=True)
 class Run:

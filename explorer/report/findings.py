@@ -14,7 +14,7 @@ from explorer.report.cost import crossing_bytes
 from explorer.report.origins import Tracer
 from explorer.report.phrasing import FATES, Case, Fate
 from explorer.report.roots import Root, blamed, root_of
-from explorer.report.types import Finding, Rewrite
+from explorer.report.types import Finding, Rewrite, Snippet
 
 SEVERITIES = ("fatal", "warning", "note")
 _STAGE_ORDER = {"prepare": 0, "visit": 1, "validate": 1, "build": 2, "optimize": 3, "load": 4, "run": 5}
@@ -94,6 +94,7 @@ def _finding(
         compute_share=share,
         crossing_bytes=crossing,
         wrong_values=root.kind == "wrong-values",
+        root=f"{root.kind} {root.cause} {root.detail}",
     )
 
 
@@ -115,5 +116,9 @@ def _rewrites(root: Root, cases: list[Case], graph: Graph, book: Rulebook) -> tu
 def _upgrade(fixed_in: str | None) -> tuple[Rewrite, ...]:
     if fixed_in is None:
         return ()
-    explanation = f"By its release notes or source, {fixed_in} no longer has this fault. Try --armnn {fixed_in}."
-    return (Rewrite("newer-release", f"Move to Arm NN {fixed_in} or later", explanation, "release"),)
+    explanation = f"By its release notes or source, {fixed_in} no longer has this fault."
+    snippets = (
+        Snippet("See what else would change", "sh", f"explorer check model.tflite --armnn {fixed_in}"),
+        Snippet("Get its source", "sh", f"git clone --branch v{fixed_in} https://github.com/ARM-software/armnn"),
+    )
+    return (Rewrite("newer-release", f"Move to Arm NN {fixed_in} or later", explanation, "release", snippets),)

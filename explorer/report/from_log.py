@@ -69,6 +69,7 @@ def _finding(fault: Fault) -> Finding:
         lines=fault.lines,
         basis="log",
         confirmed=fault.certain,
+        root=fault.root,
     )
 
 

@@ -19,14 +19,14 @@ class Server:
     process: subprocess.Popen
 
 
-def serve_command(*arguments):
-    return [sys.executable, "-m", "explorer", "serve", "--no-browser", "--port", "0", *map(str, arguments)]
+def serve_command(*arguments, command="serve"):
+    return [sys.executable, "-m", "explorer", *command.split(), "--no-browser", "--port", "0", *map(str, arguments)]
 
 
 @contextmanager
-def serving(*arguments, **environment):
+def serving(*arguments, command="serve", **environment):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(serve_command(*arguments), env=os.environ | environment, **pipes) as process:
+    with subprocess.Popen(serve_command(*arguments, command=command), env=os.environ | environment, **pipes) as process:
         try:
             url = process.stdout.readline().strip()
             assert url.startswith("http://127.0.0.1:"), process.stderr.read()

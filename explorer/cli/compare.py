@@ -1,0 +1,122 @@
+"""`explorer compare`: variants of a model, or one model under several targets or logs, side by side."""
+
+from __future__ import annotations
+
+import argparse
+import gc
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from explorer.analysis import read_inputs, report_on
+from explorer.cli.arguments import Commands, parse_options
+from explorer.errors import ExplorerError
+from explorer.output import check_destination, whole_file
+from explorer.report.comparison import compare
+from explorer.report.comparison_columns import column_of
+from explorer.report.comparison_formats import comparison_to_dict, comparison_to_text
+
+if TYPE_CHECKING:
+    from explorer.view.session import Session
+
+_NO_LOG = "none"
+_LOG_SUFFIXES = (".log", ".txt")
+
+
+@dataclass(frozen=True)
+class _Wanted:
+    """One column, as the command line gives it."""
+
+    model: str | None
+    log: str | None
+    run: int | None
+    backends: str | None
+    armnn: str | None
+
+
+def add_parser(commands: Commands) -> None:
+    parser = commands.add_parser(
+        "compare",
+        help="set models, targets or logs side by side",
+        description="Show what differs between variants of a model, or one model under several backend lists, "
+        "releases or logs. What is given once holds for every column; what is repeated gives each column its own, "
+        "in order. Exits 0, or 2 on bad input.",
+    )
+    parser.add_argument("files", nargs="*", metavar="FILE", help="a model, or a log named .log or .txt")
+    each = parser.add_argument_group("repeatable")
+    each.add_argument("--log", action="append", default=[], metavar="FILE", help=f"a column's log, or {_NO_LOG}")
+    each.add_argument("--run", dest="runs", action="append", default=[], type=int, metavar="N", help="a run in a log")
+    each.add_argument("--backends", action="append", default=[], metavar="LIST", help="in order of preference")
+    each.add_argument("--armnn", action="append", default=[], metavar="RELEASE", help="such as 24.02")
+    parser.add_argument("--option", action="append", default=[], metavar="KEY=VALUE", help="for every column")
+    parser.add_argument("--rules", metavar="DIR", help="rules to add or override, for a patched build")
+    parser.add_argument("--format", choices=["text", "json"], default="text")
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("-o", "--output", type=Path, metavar="FILE", help="write to a file")
+    where.add_argument("--serve", action="store_true", help="show it in the browser")
+    parser.add_argument("--force", action="store_true", help="replace the file if it exists")
+    parser.add_argument("--port", type=int, metavar="N", help="with --serve")
+    parser.add_argument("--no-browser", action="store_true", help="with --serve: print the URL without opening it")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    wanted, options = _columns(args), parse_options(args.option)
+    if args.serve:
+        from explorer.cli.serve import serve
+
+        return serve(args, lambda session, _: _open(session, wanted))
+    gc.disable()  # As in `check`.
+    if args.output:
+        check_destination(args.output, force=args.force, sources=[*args.files, *args.log])
+    read = cache(lambda model, log, run: read_inputs(model, [log] if log else [], run=run))
+    reports = (
+        report_on(read(w.model, w.log, w.run), backends=w.backends, armnn=w.armnn, options=options, rules=args.rules)
+        for w in wanted
+    )
+    comparison = compare([column_of(report) for report in reports])
+    as_json = args.format == "json"
+    text = json.dumps(comparison_to_dict(comparison)) + "\n" if as_json else comparison_to_text(comparison)
+    if args.output:
+        with whole_file(args.output) as partial:
+            partial.write_text(text, encoding="utf-8", errors="backslashreplace")
+    else:
+        print(text, end="")
+    return 0
+
+
+def _columns(args: argparse.Namespace) -> list[_Wanted]:
+    models = [name for name in args.files if not name.lower().endswith(_LOG_SUFFIXES)]
+    logs = [*(name for name in args.files if name not in models), *args.log]
+    given = {"models": models, "logs": logs, "--run": args.runs, "--backends": args.backends, "--armnn": args.armnn}
+    repeated = {name: len(values) for name, values in given.items() if len(values) > 1}
+    if not repeated or not (models or logs):
+        raise ExplorerError("Give two things to compare: models, logs, or a model with --backends or --armnn twice.")
+    if len(set(repeated.values())) > 1:
+        counts = " and ".join(f"{number} {name}" for name, number in repeated.items())
+        raise ExplorerError(f"Cannot pair {counts}. Give each once, or once for every column.")
+    if len(logs) == 1 and "--run" not in repeated:
+        raise ExplorerError(f"A log belongs to one column. Give each its own, in order, or --log {_NO_LOG}.")
+    if logs.count("-") > (0 if args.serve or args.runs else 1):
+        raise ExplorerError("Standard input can be only one column's log, without --serve or --run. Save it to a file.")
+    number = max(repeated.values())
+    spread = [values if len(values) > 1 else (values or [None]) * number for values in given.values()]
+    return [
+        _Wanted(model, None, None, *target) if log == _NO_LOG else _Wanted(model, log, run, *target)
+        for model, log, run, *target in zip(*spread, strict=True)
+    ]
+
+
+def _open(session: Session, wanted: list[_Wanted]) -> None:
+    session.open_comparing(
+        [
+            (
+                Path(w.model) if w.model else None,
+                [Path(w.log)] if w.log else [],
+                {"run": w.run, "backends": w.backends, "armnn": w.armnn},
+            )
+            for w in wanted
+        ]
+    )

@@ -1,0 +1,118 @@
+"""One column of a comparison. It is plain data, so anything that places a graph's operators can fill one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import Any
+
+from explorer.logs.capture import capture_of
+from explorer.model import Graph
+from explorer.predict.target import TFLITE
+from explorer.predict.verdict import Outcome
+from explorer.report.types import Finding, Report
+from explorer.report.wording import duration, percent, size
+
+FATAL, UNKNOWN = "fatal", "unknown"  # Places, beside the backends and TFLite.
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    spell: Callable[[Any], str] = "{:,}".format
+    once_loaded: bool = False  # For a model that fails, it is what would hold with the faults gone.
+
+
+FIGURES: Mapping[str, Figure] = {
+    "accelerated_share": Figure("Compute accelerated", percent, once_loaded=True),
+    "operators": Figure("Operators"),
+    "fallbacks": Figure("Fall back to TFLite"),
+    "fatal": Figure("Stop it loading"),
+    "partitions": Figure("Partitions"),
+    "quantization": Figure("Quantization", str),
+    "file_bytes": Figure("File size", size),
+    "memory_bytes_at_least": Figure("Memory, at least", size),
+    "load_ms": Figure("Measured loading", duration),
+    "inference_ms": Figure("Measured inference", duration),
+    "armnn_load_ms": Figure("Measured loading, Arm NN's part", duration),
+    "armnn_inference_ms": Figure("Measured inference, Arm NN's part", duration),
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    traits: Mapping[str, str]  # What it is a column of, such as model and backends. Those that vary make its label.
+    outcome: Outcome
+    basis: str
+    confirmed: bool
+    figures: Mapping[str, float | str]  # Those of FIGURES that are known.
+    findings: tuple[Finding, ...] = ()
+    graph: Graph | None = None
+    places: Mapping[str, str] = field(default_factory=dict)  # By operator id.
+    logged: Mapping[str, str] | None = None  # The severity of each root cause in its log. None without a log that fits.
+
+
+def column_of(report: Report, log_names: Sequence[str] | None = None) -> Column:
+    log = report.log if report.graph is None or report.differences is not None else None
+    return Column(
+        traits=_traits(report, log_names),
+        outcome=report.outcome,
+        basis=report.basis,
+        confirmed=report.confirmed,
+        figures=_model_figures(report) | (_log_figures(report) if log else {}),
+        findings=report.findings,
+        graph=report.graph,
+        places={key: FATAL if v.fatal else v.placement or UNKNOWN for key, v in report.verdicts.items()},
+        logged={fault.root: fault.severity for fault in log.faults} if log else None,
+    )
+
+
+def _traits(report: Report, log_names: Sequence[str] | None) -> dict[str, str]:
+    graph, log, target = report.graph, report.log, report.target
+    # Without a model nothing is predicted, so the target is only what the log shows.
+    backends, release = (log.backends, log.release) if log and not graph else (target.backends, target.armnn)
+    traits = {
+        "model": graph and graph.name,
+        "log": log and " + ".join(log_names or (PurePath(name).name for name in log.names)),
+        "run": log and len(log.runs) > 1 and f"run {log.number}",
+        "backends": ",".join(backends or ()),
+        "armnn": release,
+        "options": ", ".join(sorted(target.switches)),
+    }
+    return {key: str(value) for key, value in traits.items() if value}
+
+
+def _model_figures(report: Report) -> dict[str, float | str]:
+    graph, summary = report.graph, report.summary
+    if not graph or not summary:
+        return {}
+    figures: dict[str, float | str] = {
+        "operators": summary.operators,
+        "quantization": summary.scheme,
+        "file_bytes": graph.file_bytes,
+        "memory_bytes_at_least": summary.memory.total,
+    }
+    if report.outcome != "unknown":
+        figures["accelerated_share"] = summary.accelerated_share
+        figures["fallbacks"] = sum(v.placement == TFLITE and not v.fatal for v in report.verdicts.values())
+        figures["fatal"] = summary.fatal
+    if report.outcome == "loads":
+        figures["partitions"] = len(report.partitions)
+    return figures
+
+
+def _log_figures(report: Report) -> dict[str, float | str]:
+    """A whole inference and the sum of Arm NN's partitions are different things, so they never share a row."""
+    log, graph = report.log, report.graph
+    if not log or log.outcome != "loads":
+        return {}
+    speed = (capture_of(log, log.runs) or log.measured).speed
+    # In a loop or a branch, a partition does not run once in each inference.
+    grouped = speed.whole_inference or graph is None or len(graph.subgraphs) == 1
+    figures = {
+        "load_ms" if speed.whole_load else "armnn_load_ms": speed.load_ms,
+        "inference_ms" if speed.whole_inference else "armnn_inference_ms": speed.steady_ms if grouped else None,
+        "partitions": None if graph or log.abridged else log.partitions or None,
+    }
+    return {key: value for key, value in figures.items() if value is not None}

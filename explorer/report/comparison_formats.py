@@ -1,0 +1,114 @@
+"""Comparison -> the JSON that docs/compare.md describes, and text for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from explorer.report.as_text import printable, wrapped
+from explorer.report.comparison import ABSENT, LETTERS, NOT_KNOWN, Comparison, FindingRow
+from explorer.report.comparison_columns import FIGURES, Column
+from explorer.report.comparison_operators import Places
+from explorer.report.wording import count, listing
+
+FORMAT_VERSION = 1
+_MOST_OPERATOR_ROWS = 25
+
+
+def comparison_to_dict(comparison: Comparison) -> dict[str, Any]:
+    return {
+        "format_version": FORMAT_VERSION,
+        "headline": comparison.headline,
+        "columns": [
+            {
+                "label": label,
+                "description": _description(column),
+                "outcome": column.outcome,
+                "basis": column.basis,
+                "confirmed": column.confirmed,
+                "figures": {key: column.figures.get(key) for key in FIGURES},
+            }
+            for label, column in zip(comparison.labels, comparison.columns, strict=True)
+        ],
+        "findings": [
+            {
+                "title": row.finding.title,
+                "cause": row.finding.cause,
+                "differs": row.differs,
+                "states": list(row.states),
+                "operators": list(map(list, row.operators)),
+            }
+            for row in comparison.findings
+        ],
+        "operators": [
+            {"type": row.type, "matched_by": row.matched_by, "placements": list(row.cells)}
+            for row in comparison.operators
+        ],
+    }
+
+
+def figure_rows(comparison: Comparison) -> list[tuple[str, list[str]]]:
+    """Each figure that some column has, in words."""
+    return [
+        (figure.title, [_spell(key, column) for column in comparison.columns])
+        for key, figure in FIGURES.items()
+        if any(key in column.figures for column in comparison.columns)
+    ]
+
+
+def _spell(key: str, column: Column) -> str:
+    if key not in column.figures:
+        return "-"
+    once = " if it loaded" if FIGURES[key].once_loaded and column.outcome == "fails" else ""
+    return FIGURES[key].spell(column.figures[key]) + once
+
+
+def _description(column: Column) -> str:
+    return ", ".join(f"Arm NN {value}" if key == "armnn" else value for key, value in column.traits.items())
+
+
+def comparison_to_text(comparison: Comparison) -> str:
+    columns = comparison.columns
+    letters = list(LETTERS[: len(columns)])
+    lines = [wrapped(comparison.headline), ""]
+    lines += [wrapped(_description(column), f"{LETTERS[at]}  ", "   ") for at, column in enumerate(columns)]
+    verdicts = ["from the log" if c.basis == "log" else "predicted" if c.confirmed else "unconfirmed" for c in columns]
+    heads = [("", letters), ("Outcome", [column.outcome for column in columns]), ("Verdict", verdicts)]
+    lines += ["", *_table([*heads, *figure_rows(comparison)])]
+    for title, differs in (("Findings that differ", True), ("Findings in every column", False)):
+        if rows := [row for row in comparison.findings if row.differs == differs]:
+            lines += ["", title, *(line for row in rows for line in _finding(row))]
+    if operators := comparison.operators:
+        cells = [
+            (f"  {row.type}{' (by count)' * (row.matched_by == 'count')}", list(map(_places, row.cells)))
+            for row in operators[:_MOST_OPERATOR_ROWS]
+        ]
+        lines += ["", *_table([("Operators that differ", letters), *cells])]
+        if len(operators) > len(cells):
+            lines.append(f"  and {count(len(operators) - len(cells), 'more row')}, which --format json lists")
+    return "\n".join(lines) + "\n"
+
+
+def _finding(row: FindingRow) -> Iterator[str]:
+    words = {ABSENT: "no", NOT_KNOWN: "not known"}
+    cells = (
+        f"{letter}: {words.get(state, state)}{f' on {len(ids):,}' if ids else ''}"
+        for letter, state, ids in zip(LETTERS, row.states, row.operators, strict=False)
+    )
+    yield wrapped(row.finding.title, "  ", "    ")
+    if row.differs:
+        yield wrapped("   ".join(cells), "      ")
+
+
+def _places(places: Places | None) -> str:
+    if not places:
+        return "-" if places is None else "none"
+    tally = ", ".join(f"{len(ids):,} {place}" for place, ids in places.items())
+    ids = [key for keys in places.values() for key in keys]
+    return f"{tally} ({listing(ids) if len(ids) < 3 else f'{ids[0]}, ...'})"
+
+
+def _table(rows: Iterable[tuple[str, Sequence[str]]]) -> list[str]:
+    grid = [[printable(cell) for cell in (title, *cells)] for title, cells in rows]
+    widths = [max(map(len, cells)) for cells in zip(*grid, strict=True)]
+    return ["   ".join(map(str.ljust, row, widths)).rstrip() for row in grid]

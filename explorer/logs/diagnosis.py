@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from explorer.logs import settings
 from explorer.logs.failures import failed_to_invoke, fatal_faults, shows_loading, unfinished_stage
 from explorer.logs.fallbacks import fallback_faults
 from explorer.logs.faults import listing, make_fault, quotation
+from explorer.logs.messages import reason_in
 from explorer.logs.names import CONSTANT
 from explorer.logs.runs import CHECKS, Transcript
 from explorer.logs.signatures import Role
@@ -17,6 +19,9 @@ from explorer.predict.target import release_of_banner
 from explorer.predict.verdict import Outcome
 
 _ORDER: tuple[Severity, ...] = ("fatal", "warning", "note")
+_COMPLAINT = re.compile(
+    r"must |should |not |n't |invalid|unsupported|only support|mismatch|expected|fail", re.IGNORECASE
+)
 
 
 def diagnose(run: Transcript, number: int) -> Run:
@@ -62,10 +67,11 @@ def _by_signature(events: list[Event], severity: Severity) -> list[Fault]:
     groups: dict[str, list[Event]] = {}
     for event in events:
         groups.setdefault(event.message.signature.id, []).append(event)
-    return [
+    faults = [
         _summary(sorted(same, key=lambda event: "reason" not in event.message.fields), severity)
         for same in groups.values()
     ]
+    return sorted(faults, key=lambda fault: fault.cause == "unknown")
 
 
 def _summary(events: list[Event], severity: Severity) -> Fault:
@@ -110,12 +116,24 @@ def _moved_layers(events: list[Event]) -> list[Fault]:
     return faults
 
 
+def _guess(run: Transcript) -> list[Fault]:
+    """An error line that no signature has, or a complaint pasted alone, can still hold a reason that we know."""
+    for line, text in run.strange if run.events else run.strange + run.opening:
+        reason = reason_in(text) if _COMPLAINT.search(text) else None
+        if reason and (reason.certain or not (run.events or "/" in text)):  # Any word can be in a path.
+            fault = make_fault(reason, "warning", [])
+            return [replace(fault, explanation=fault.explanation + quotation(text), lines=(line,), certain=False)]
+    return []
+
+
 def _gaps(run: Transcript, outcome: Outcome) -> list[Fault]:
     """What the log does not tell, and what we could not read."""
     faults = []
     constants = [event for event in run.having("refusal") if event.message.layer == CONSTANT]
     if constants and outcome == "unknown":
         faults.append(make_fault("constant-refused", "warning", constants))
+    if outcome == "unknown":
+        faults += _guess(run)
     if run.strange:
         fault = make_fault("unread-errors", "note", [], {"reason": run.strange[0][1]})
         faults.append(replace(fault, lines=tuple(line for line, _ in run.strange)))

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from explorer.logs.faults import listing, make_fault, quotation
+from explorer.logs.messages import reason_in
 from explorer.logs.names import CONSTANT
 from explorer.logs.runs import Transcript
 from explorer.logs.types import Event, Fault
@@ -14,6 +15,7 @@ from explorer.predict.verdict import Stage
 
 _STEPS: tuple[Stage, ...] = ("build", "optimize", "load")
 _MOST_WRAPPED = 2  # Lines after a refusal that can be the rest of it.
+_EXCEPTION_CLASS = re.compile(r"armnn::(\w{1,40}Exception)")
 _RAISED = re.compile(r"(?:Exception|[a-z]Error|Internal error): ")
 
 
@@ -140,6 +142,15 @@ def _stopped_by(events: list[Event]) -> Fault:
     return replace(fault, explanation=fault.explanation + said, layer=message.layer)
 
 
+def _by_exception_class(events: list[Event]) -> Fault:
+    """Where an exception's text means nothing to us, its class still can."""
+    named = next(filter(None, (_EXCEPTION_CLASS.search(event.message.text) for event in events)), None)
+    if not (named and (reason := reason_in(named[1]))):
+        return make_fault("unknown-error", "fatal", events)
+    fault = make_fault(reason, "fatal", events)
+    return replace(fault, explanation=fault.explanation + quotation(events[0].message.fields["reason"]))
+
+
 def _from_silence(run: Transcript, symptoms: list[Event], crashes: list[Event]) -> Fault:
     lead = max(symptoms, key=lambda e: ("reason" in e.message.fields, bool(e.message.signature.title)))
     events, signature = [lead, *symptoms, *crashes], lead.message.signature
@@ -153,7 +164,7 @@ def _from_silence(run: Transcript, symptoms: list[Event], crashes: list[Event]) 
     if stage == "build" and lead.message.role == "exception":
         return replace(make_fault("build-stopped", "fatal", events), stage=stage, certain=False)
     if "reason" in lead.message.fields:
-        return replace(make_fault("unknown-error", "fatal", events), stage=signature.stage or stage)
+        return replace(_by_exception_class(events), stage=signature.stage or stage)
     if applied and not asked and not run.strange:
         return replace(make_fault("refused-before-asking", "fatal", events), stage="prepare", certain=False)
     if run.strange:

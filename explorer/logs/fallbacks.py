@@ -51,7 +51,7 @@ def _refused(attempts: list[Attempt], summaries: list[Event], backends: Sequence
         ),
     }[first.falls_back]
     source = lead.message.reason or ("refused-unexplained" if "reason" in lead.message.fields else None)
-    source = source or ("refused-silently" if first.refusals else "refused-off-the-page")
+    source = source or (_why_silent(first.layer) if first.refusals else "refused-off-the-page")
     events = [lead, *(event for attempt in attempts for event in attempt.events)]
     harmless = first.falls_back is False and taker != REFERENCE and bool(backends)
     fields = {"layer": layers} if layers else {}
@@ -64,6 +64,12 @@ def _refused(attempts: list[Attempt], summaries: list[Event], backends: Sequence
         lines=tuple(sorted({*fault.lines, *(event.line for event in summaries)})),
         messages=reasons or fault.messages,
     )
+
+
+def _why_silent(layer: str) -> str:
+    """A label that stands for several operators can hide one that the backend lacks."""
+    releases = [first_release(name) for name in operator_types(layer)]
+    return "refused-in-this-form" if releases == [min(names().added_in)] else "refused-silently"
 
 
 def _unexplained(summaries: list[Event], release: str | None, unnamed_checks: bool) -> list[Fault]:

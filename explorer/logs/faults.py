@@ -39,6 +39,7 @@ def make_fault(
         layer=values.get("layer", ""),
         backend=values.get("backend"),
         operator=None if node is None or subgraph is None else f"{subgraph}:{node}",
+        certain=(lent or signature).certain,
     )
 
 

@@ -12,10 +12,13 @@ from explorer.logs.signatures import OPENING_LENGTH, Role, Signature, catalogue,
 
 LONGEST_MESSAGE = 2000  # Characters; the rest of a longer one is ignored.
 _SOURCE_BEFORE = re.compile(
-    r"^(?:\w{1,20}Error: ?)?(?:(?:ERROR )?in \S{1,200} \S{1,300}:\d{1,6}: ?|\S{0,300}lite/\S{1,80}\.(?:cc|h):\d{1,6} )?"
+    r"^(?:\w{1,20}Error: ?)?(?:(?:ERROR )?in \S{1,200} \S{1,300}:\d{1,6}: ?"
+    r"|\S{0,300}lite/\S{1,80}\.(?:cc|h)(?::\d{1,6})? )?"
 )
-_ENOUGH = 16  # Characters of a reason, without its spaces, that tell it from the others.
+_ENOUGH = 12  # Characters of a reason, without its spaces, that tell it from the others.
 _THROWER = re.compile(r"at function Parse([A-Z]\w{1,40})|^([A-Z]\w{1,40})Layer:")
+_ORIGIN = re.compile(r"(?:at function|\bin(?= validate)) (\w{1,60})")
+_NO_REASON = "(reason:)"
 _WRAPPER_AFTER = re.compile(r"\) caught from \w{1,20}\.| at function ")
 
 
@@ -54,8 +57,18 @@ def recognise(text: str, starts_before: int | None = None) -> Message | None:
     for pattern, signature in [(p, s) for key, p, s in catalogue().ranked if key in squeezed]:
         fields = pattern.match(text, squeezed, starts_before)
         if fields is not None and signature.applies(fields):
-            return explain(signature, text, fields, pattern.weight)
+            message = explain(signature, text, fields, pattern.weight)
+            return _cut_failure(message) or message
     return None
+
+
+def _cut_failure(message: Message) -> Message | None:
+    """The failure whose first words are all that is left of an exception's text."""
+    left = squeeze(message.fields.get("reason", ""))
+    if message.reason or message.role not in ("symptom", "exception") or len(left) < _ENOUGH:
+        return None
+    begun = {s for _, pattern, s in catalogue().ranked if s.role == "failure" and pattern.literals[0].startswith(left)}
+    return Message(begun.pop(), message.text, message.fields, None, message.weight) if len(begun) == 1 else None
 
 
 def explain(signature: Signature, text: str, fields: dict[str, str], weight: int = 0) -> Message:
@@ -73,22 +86,39 @@ def explain(signature: Signature, text: str, fields: dict[str, str], weight: int
         # Where in the library's source it was raised means nothing to the reader.
         fields["reason"] = _WRAPPER_AFTER.split(_SOURCE_BEFORE.sub("", " ".join(given.split())))[0]
         reason, inner, reason_weight = _find_reason(fields)
+        reason = reason or _find_by_origin(text, fields)
         fields, weight = inner | fields, weight + reason_weight
         if not fields["reason"] and signature.role != "refusal":
             del fields["reason"]
+    elif signature.role == "layer-refusal" and _NO_REASON in squeeze(text):
+        reason = _find_reason(fields | {"reason": _NO_REASON})[0]
     if dtype := fields.get("dtype"):
         fields["dtype"] = names().element_types.get(dtype, dtype)
     return Message(signature, text, fields, reason, weight)
+
+
+def reason_in(text: str) -> Signature | None:
+    """What a text means if it is taken as a reason."""
+    return _find_reason({"reason": text})[0]
 
 
 def _find_reason(fields: dict[str, str]) -> tuple[Signature | None, dict[str, str], int]:
     squeezed = squeeze(fields["reason"])
     for reason in catalogue().reasons:
         for pattern in reason.patterns:
-            inner = pattern.match(fields["reason"], squeezed)
+            inner = pattern.match(fields["reason"], squeezed) if pattern.literals[0] in squeezed else None
             if inner is not None and reason.applies(inner | fields):
-                return reason, inner, pattern.weight
+                return reason if reason.certain else _find_cut_reason(squeezed, fields) or reason, inner, pattern.weight
     return _find_cut_reason(squeezed, fields), {}, 0
+
+
+def _find_by_origin(text: str, fields: dict[str, str]) -> Signature | None:
+    """The function that raised a message says what it is about. A line cut before its reason says too little."""
+    origin = _ORIGIN.search(text)
+    if not origin or len(fields["reason"]) < _ENOUGH or fields["reason"].startswith("in "):
+        return None
+    reason = _find_reason(fields | {"reason": f"at function {origin[1]}"})[0]
+    return reason if reason and not reason.certain else None
 
 
 def _find_cut_reason(squeezed: str, fields: dict[str, str]) -> Signature | None:
@@ -97,8 +127,9 @@ def _find_cut_reason(squeezed: str, fields: dict[str, str]) -> Signature | None:
         for pattern in reason.patterns:
             start = squeezed.rfind(pattern.key[:_ENOUGH])
             if (
-                len(pattern.key) > _ENOUGH
-                and start >= 0
+                start >= 0
+                and len(pattern.key) > _ENOUGH
+                and pattern.key == pattern.literals[0]
                 and pattern.key.startswith(squeezed[start:])
                 and reason.applies(fields)
             ):

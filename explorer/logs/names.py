@@ -31,7 +31,7 @@ def names() -> Names:
 
 
 def _key(layer: str) -> str:
-    return re.sub(r"^Visit|Operator$|Layer$|QueueDescriptor$|_", "", layer).upper()
+    return re.sub(r"^Visit|^Convert|Operator$|Layer$|QueueDescriptor$|_", "", layer).upper()
 
 
 @cache

@@ -37,7 +37,11 @@ _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\xa0\u2502", "''\"\"  ")
 _LOST_BREAK = re.compile(
     r"\\n|<br ?/?>| (?=terminate called after|what\(\): |Segmentation fault|Aborted\b|Benchmarking failed"
     r"|RuntimeError\b|Exception ignored in|Traceback \(most"
+    r"|Failed to check layer support|Failed to apply [A-Z]|Initialized session in|Inference timings in"
+    r"|Explicitly applied|Abort message: |Can't load lib|Couldn't find any|={5} Network Info"
+    r"|failed to delegate |TfLiteGpuDelegate Prepare|[WE]  [A-Z]"
     r"|\d\d-\d\d \d\d:\d\d:\d\d\.\d|\[ {0,8}\d{1,8}\.\d{6}\]|[VDIWEF]/tflite)"
+    r"| (?:(?=\d{1,2}:\d\d:\d\d:\t)|(?<=backend [CG]pu(?:Acc|Ref) )(?!for |\())"
 )
 _PERSONAL = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Tt]hanks?|[Yy]ou)\b")
 _ELISION = re.compile(r"^[(\[]?(?:\.\.\.|…|snip)[)\]]?$|\b(?:repeats|repeated|many times|lines omitted|truncated)\b")

@@ -33,6 +33,7 @@ class Transcript:
     events: list[Event] = field(default_factory=list)
     counts: Counter[Role] = field(default_factory=Counter)  # Of all its messages, kept or not.
     strange: list[tuple[int, str]] = field(default_factory=list)  # Error lines that match no signature.
+    opening: list[tuple[int, str]] = field(default_factory=list)  # Unmatched lines among the text's first few.
     abridged: bool = False
     meter: Meter = field(default_factory=Meter)
 
@@ -62,6 +63,8 @@ def split_runs(entries: Iterable[Entry]) -> Iterator[Transcript]:
                 remarks += 1
                 if remarks == _MOST_REMARKS:  # The talk has moved on: that command was a suggestion, not this run's.
                     run.events = [e for e in run.events if e.message.role not in ("command", "settings")]
+            if entry.number <= _MOST_STRANGE and len(run.opening) < _MOST_STRANGE and not is_conversation(entry.line):
+                run.opening.append((entry.number, entry.text[:300]))
             if entry.level == "error" and len(run.strange) < _MOST_STRANGE:
                 run.strange.append((entry.number, entry.text[:300]))
         elif not entry.continues:

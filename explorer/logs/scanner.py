@@ -7,10 +7,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice, pairwise
+from os.path import commonprefix
 from typing import NamedTuple
 
 from explorer.logs.messages import LONGEST_MESSAGE, Message, explain, recognise
-from explorer.logs.pasted import split_messages, visible
+from explorer.logs.pasted import is_conversation, split_messages, visible
 from explorer.logs.patterns import squeeze
 from explorer.logs.signatures import OPENING_LENGTH, Signature, catalogue
 
@@ -19,6 +20,7 @@ _LOOSE_WRAPS = 5  # Past this many, only lines of about one length count as wrap
 _MOST_INTERRUPTIONS = 200
 _LONG_LINE = 1000
 _TERMINAL_WIDTH = 80
+_SHORTEST_WRAP = 30
 _REMEMBERED = 4096  # Logs repeat themselves. The cache lasts for one reading, so no user's text outlives it.
 # Nearly all of a profile is JSON that names no workload.
 _PLAIN_JSON = re.compile(r'(?:[\]{}],?|\d[\d.]{0,30},?|"[^"]{1,80}(?<!\d)": .{1,80}|"Wall clock.{1,60})$')
@@ -39,6 +41,7 @@ class Entry(NamedTuple):
 def scan(lines: Iterable[str]) -> Iterator[Entry]:
     entries = _mend_interruptions(_entries(lines, lru_cache(_REMEMBERED)(recognise)))
     ahead: deque[Entry] = deque()
+    before = Entry(0, "", "", "", None)
     while True:
         ahead.extend(islice(entries, _MOST_WRAPS + 1 - len(ahead)))
         if not ahead:
@@ -48,15 +51,28 @@ def scan(lines: Iterable[str]) -> Iterator[Entry]:
         if message is None and entry.level == "fatal":
             text = entry.text[:LONGEST_MESSAGE]
             message = explain(_UNKNOWN_FATAL, text, {"reason": text})
-        yield entry if message is entry.message else entry._replace(message=message)
+        elif message and message.signature.speaker == "TFLite" and "reason" not in message.fields:
+            message = _with_reason_from(before, message)
+        before = entry if message is entry.message else entry._replace(message=message)
+        yield before
         for _ in range(wraps):
             yield ahead.popleft()._replace(message=message, continues=True)
+
+
+def _with_reason_from(before: Entry, message: Message) -> Message:
+    """TFLite prints a node's own error on the line before the one that names the node."""
+    if before.message or not before.text or is_conversation(before.line):
+        return message
+    fields = {**message.fields, "reason": before.text[:LONGEST_MESSAGE]}
+    explained = explain(message.signature, message.text, fields, message.weight)
+    return explained if explained.reason else message
 
 
 def _entries(lines: Iterable[str], recognised: Callable[[str], Message | None]) -> Iterator[Entry]:
     for number, raw in enumerate(lines, 1):
         line = visible(raw)
-        messages = [] if _PLAIN_JSON.match(line.lstrip()) and "backends" not in line else split_messages(line)
+        plain = _PLAIN_JSON.match(line.lstrip()) and "backends" not in line and 'Workload_Execute"' not in line
+        messages = [] if plain else split_messages(line)
         for level, text in messages:
             yield Entry(number, line, level, text, recognised(text[:LONGEST_MESSAGE]))
         if not messages:
@@ -87,14 +103,16 @@ def _interrupts(entry: Entry, before: Entry) -> bool:
     )
 
 
-def _unwrap(first: Entry, ahead: Iterable[Entry]) -> tuple[Message | None, int]:
+def _unwrap(first: Entry, ahead: Sequence[Entry]) -> tuple[Message | None, int]:
     """Join as few of the following lines as make the most of the message recognisable."""
     if not first.text or first.continues or (first.message and first.message.role in ("info", "noise", "workload")):
         return first.message, 0
     parts = [first]
-    for entry in ahead:
-        if entry.level or entry.continues or not entry.text:
+    step = 2 if _is_double_spaced(first, ahead) else 1
+    for entry in islice(ahead, step - 1, None, step):
+        if entry.level or entry.continues or not entry.text or (step > 1 and is_conversation(entry.line)):
             break
+        entry = _without_shared_prefix(entry, first)
         if entry.message and not _may_be_quoted(entry.message, parts):
             break
         if len(parts) == 1 and not first.message and not _may_open(first, entry):
@@ -117,7 +135,22 @@ def _unwrap(first: Entry, ahead: Iterable[Entry]) -> tuple[Message | None, int]:
         best and wraps and best.signature.role in ("symptom", "thrown")
     ):  # Now that it is whole, it may yield to what it quotes.
         best = recognise(_joined(parts[: wraps + 1]))
-    return best, wraps
+    return best, wraps * step
+
+
+def _is_double_spaced(first: Entry, ahead: Sequence[Entry]) -> bool:
+    """Whether every other line from here is blank, and this one breaks off in the middle of a sentence."""
+    if len(ahead) < 2 or ahead[0].text or first.text.endswith((".", "]", ")")) or len(first.line) < _SHORTEST_WRAP:
+        return False
+    return not any(entry.text for entry in islice(ahead, 0, None, 2)) and not ahead[1].text[:1].istitle()
+
+
+def _without_shared_prefix(entry: Entry, first: Entry) -> Entry:
+    """A logger that we do not know repeats its prefix on the wrapped rest of a message."""
+    if entry.text[:1] != first.line[:1]:
+        return entry
+    shared = commonprefix([first.line, entry.text]).rpartition(" ")[0].rstrip()  # noqa: RUF071 (these are not paths)
+    return entry._replace(text=entry.text[len(shared) :].lstrip()) if shared.endswith(tuple("]>|:)")) else entry
 
 
 def _says_more(joined: Message, best: Message) -> bool:

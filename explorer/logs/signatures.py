@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
@@ -43,6 +43,7 @@ _SECTIONS = {  # Required keys, then optional ones.
         {"title", "meaning", "cause", "stage", "tool", "layer", "speaker", "rewrites", "when"},
     ),
     "reasons": ({"id", "match", "cause", "title", "meaning"}, {"rewrites", "when"}),
+    "hints": ({"id", "match", "cause", "title", "meaning"}, {"rewrites", "when"}),
     "conclusions": ({"id", "cause", "title", "meaning"}, {"rewrites"}),
 }
 
@@ -63,6 +64,7 @@ class Signature:
     title: str = ""
     meaning: str = ""
     rewrites: tuple[str, ...] = ()
+    certain: bool = True  # False for a hint.
 
     def applies(self, fields: Mapping[str, str]) -> bool:
         return all(any(text in fields.get(name, "").lower() for text in texts) for name, texts in self.when)
@@ -119,7 +121,8 @@ def load_catalogue(folder: Path) -> Catalogue:
                 if any(signature.id in known for known in found.values()):
                     raise entry.error(f"the id {signature.id!r} is used twice")
                 found[section][signature.id] = signature
-    return Catalogue(tuple(found["signatures"].values()), tuple(found["reasons"].values()), found["conclusions"])
+    hints = [replace(hint, certain=False) for hint in found["hints"].values()]
+    return Catalogue(tuple(found["signatures"].values()), (*found["reasons"].values(), *hints), found["conclusions"])
 
 
 def _signature(entry: Entry) -> Signature:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.logs.texts import BUILT, OPENING, read
+from tests.logs.texts import BUILT, OPENING, read, refusal
 
 THROWN = "terminate called after throwing an instance of 'armnn::ParseException'\n  what():  {}\nAborted\n"
 RANK = "Invalid dimension index: 3 (number of dimensions is 2) at function CheckDimensionIndex [Tensor.cpp:279]"
@@ -55,6 +55,29 @@ CASES = [
     (GPU + "INFO: Initialized session in 4ms.", "loads", "shape", "GPU"),
     ("ERROR: Failed to verify graph\nERROR: Node number 9 (Vx Delegate) failed to invoke.", "loads", "driver", "VX"),
     (f"{OPENING}Error: ArmNN Failed to visit node with error:\n{RANK}\n{BUILT}", "loads", "shape", "falls back"),
+    ("net.cpp:4:10: fatal error: armnn/INetwork.hpp: No such file or directory", "fails", "setup", "INetwork.hpp"),
+    ("src/net.cpp:40:7: error: 'Foo' was not declared in this scope", "fails", "setup", "build"),
+    ("E: Unable to locate package python3-pyarmnn", "fails", "setup", "python3-pyarmnn"),
+    ("Fatal: The program option 'model-path' is mandatory but wasn't provided.", "fails", "setup", "option"),
+    ("AttributeError: module 'pyarmnn' has no attribute 'ITfParser'", "fails", "setup", "pyarmnn"),
+    ("INFO: Unable to load external delegate from : /opt/d.so", "fails", "setup", "library"),
+    (
+        'Warning: Cannot create a handle to the shared object file "N_backend.so": undefined symbol: x\n' + BUILT,
+        "loads",
+        "backend",
+        "plug-in",
+    ),
+    ("Neon support not found on device, could not register CpuAcc Backend.", "unknown", "backend", "CpuAcc"),
+    ("#0  0x0000ffff8a21 in armnn::Graph::Print() () from libarmnn.so", "unknown", "crash", "backtrace"),
+    ("Fatal: Failed to load model from file: Graph has circular dependencies", "fails", "operator", "cycle"),
+    ("RuntimeError: No known backend spe", "fails", "backend", "backends"),
+    ("Traceback (most recent call last):\n    return _pyarmnn.Optimize(*args)", "fails", "unknown", "why"),
+    ("ERROR: Operator CUMSUM [128] is not sup", "unknown", "operator", "CUMSUM"),
+    ("ArmnnDriver: ConvertSoftmax: not supported by armnn", "unknown", "parameter", "Softmax"),
+    (f"{GPU}INFO: Created 0 GPU delegate kernels.", "unknown", "shape", "GPU"),
+    ("ERROR: Node number 3 (EthosuDelegate) failed to invoke.", "loads", "driver", "Ethosu"),
+    ("ERROR: Type INT64 not supported.\nERROR: Node number 3 (ABS) failed to prepare.", "fails", "data-type", "ABS"),
+    (f'{refusal("ADD")}"NeonAdditionWorkload_Execute": {{', "loads", "data-type", "ADD"),
 ]
 
 

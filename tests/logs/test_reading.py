@@ -47,6 +47,10 @@ PASTED = {
     "cut into by standard error": CLEAN.replace(unsupported("GATHER"), "").replace(
         "must have ident", "must have ident" + unsupported("GATHER")
     ),
+    "wrapped and double-spaced": "\n\n".join(part for line in CLEAN.splitlines() for part in textwrap.wrap(line, 60)),
+    "wrapped under a strange prefix": textwrap.indent(
+        "\n".join(textwrap.fill(line, 60) for line in CLEAN.splitlines()), "[worker-3] "
+    ),
     "one line": CLEAN.replace("\n", " "),
     "wrapped at words": "\n".join(textwrap.fill(line, 50) for line in CLEAN.splitlines()),
     "wrapped in words": "\n".join(line[n : n + 41] for line in CLEAN.splitlines() for n in range(0, len(line), 41)),

@@ -20,6 +20,7 @@ CONSEQUENCES = (
     "Objects have different dimensions",
     "Tensors have different",
     "Unspecified dimension while using",
+    "Tensor shape not inferred yet",
     "types mismatched",
     "types are mismatched",
     "weights type not supported",

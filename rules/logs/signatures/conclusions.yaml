@@ -72,6 +72,11 @@ conclusions:
     title: "the backend does not have this layer"
     meaning: "CpuAcc and GpuAcc give no reason when they do not implement a layer, or that function of it, at all."
     rewrites: [send-the-model]
+  - id: refused-in-this-form
+    cause: parameter
+    title: "the backend gives no reason"
+    meaning: "Every release has {layer}, so the backend objects to this one's operands or options."
+    rewrites: [send-the-model]
   - id: refused-unexplained
     cause: unknown
     title: "the reason is not in our rules"

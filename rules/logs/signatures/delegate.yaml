@@ -80,7 +80,8 @@ signatures:
   - id: operator-unsupported
     role: unsupported
     tool: delegate
-    match: ["Operator {layer:word} [{}] is not supported by armnn_", "Operator {layer:word} is not supported by armnn_"]
+    match: ["Operator {layer:word} [{}] is not supported by armnn_", "Operator {layer:word} is not supported by armnn_",
+            "^Operator {layer:word} [{}] is"]
     meaning: "At least one {layer} node falls back to TFLite. This is printed once for each type, and is no failure."
   - {id: check-location, role: thrown-in, meaning: "Where the exception above was raised.",
      match: ["Failed to check layer support at function {}/src/{layer:word}.hpp", "Failed to check layer support"]}

@@ -26,9 +26,10 @@ signatures:
     role: failure
     tool: TfLite parser
     match: ["Failed to parse operator #{node:word} within subgraph #{subgraph:word} error: {reason}",
-            "Failed to parse operator #{node:word} within subgraph #{subgraph:word} error: {reason} at function Parse{layer:word}"]
+            "Failed to parse operator #{node:word} within subgraph #{subgraph:word} error: {reason} at function Parse{layer:word}",
+            "within subgraph #{subgraph:word} error: {reason}", "within subgraph #{subgraph:word} error: {reason} at function Parse{layer:word}"]
     title: "the TfLite parser cannot read operator {node}"
-    meaning: "The TfLite parser stops at operator {node}, and has no fallback."
+    meaning: "The TfLite parser stops at operator {node} ({layer}), and has no fallback."
     rewrites: [use-the-delegate]
   - id: parser-type
     role: failure
@@ -84,7 +85,8 @@ signatures:
     match: ["binding found for subgraph:{} and name:{name}. Possible", "binding found for subgraph:{} and name:{name:word}",
             "Couldn't find requested output layer '{name}'", "Couldn't find requested output node '{name}'",
             "The input layer '{name}' does not exist", "The output layer '{name}' does not exist", "Unknown input binding '{name}'",
-            "Unknown output binding '{name}'", "No input descriptor given for '{name}'", "An input shape must be specified for '{name}'"]
+            "Unknown output binding '{name}'", "No input descriptor given for '{name}'", "An input shape must be specified for '{name}'",
+            "Unknown binding {} for layer '{name}'", "Missing input shape for Placeholder '{name}'"]
     cause: setup
     title: "the name {name} matches no input or output that the parser was given or found"
     meaning: "The application binds inputs and outputs by name. The names must be exactly those in the model file."

@@ -29,13 +29,15 @@ reasons:
   - id: non-constant-operand
     match: ["Not constant allocation type", "has 0 bytes. For tensor", "must be a constant", "is not constant", "not a constant",
             "should be constan", "read-only", "non-constant", "non constant", "only supports constant", "only supports Const",
-            "with constant", "No tensor data found", "Buffer for {} is null", "The buffer #{} is null"]
+            "with constant", "No tensor data found", "Buffer for {} is null", "The buffer #{} is null", "BufferPtr is null",
+            "vector is null", "only supports {} constant", "must be const"]
     cause: non-constant
     title: "an operand that must be a constant is computed"
     meaning: "Arm NN reads weights, axes, sizes and paddings when it builds a layer. Here another operator produces one of them."
     rewrites: [fold-constants]
   - id: unknown-size
-    match: ["Dynamic {} tensors are not supported", "Unspecified dimension while using", "dynamic tensor", "dynamic shape", "dynamic-sized"]
+    match: ["Dynamic {} tensors are not supported", "Unspecified dimension while using", "dynamic tensor", "dynamic shape", "dynamic-sized",
+            "Tensor shape not inferred", "Dimension index: {} not specified", "Dynamic shape", "Dynamic tensor", "dynamic batch"]
     cause: dynamic-shape
     title: "a tensor's size is not known"
     meaning: "Arm NN needs every dimension before the model runs."
@@ -188,7 +190,7 @@ reasons:
   - id: too-many-dimensions
     match: ["num_dimensions() > ", "MaxNumOfTensorDimensions", "rank greater than", "dimensions supported", "dimensions are supported",
             "up to {}-D", "bigger than {} dimensions", "size() > 4", "num_dimensions() - 1) >", "supports up to", "padding.size() >",
-            "Unsupported reduction axis", "axis_local[i] > 3", "PermutationVector not supported"]
+            "Unsupported reduction axis", "axis_local[i] > 3", "PermutationVector not supported", "only supports 1D-"]
     cause: shape
     title: "a tensor has too many dimensions"
     meaning: "Most kernels take up to four dimensions, and Arm NN's tensors have a limit of their own."
@@ -203,20 +205,21 @@ reasons:
       TFLite schema, which reads every operator as ADD. The log alone cannot prove it.
     rewrites: [match-versions, use-the-delegate]
   - id: operand-count
-    match: ["Unexpected number of", "Minimum number of inputs", "Requires exactly", "Invalid number of", "inputs.size() =", "outputs.size() ="]
+    match: ["Unexpected number of", "Minimum number of inputs", "Requires exactly", "Invalid number of", "inputs.size() =", "outputs.size() =",
+            "The number of tensor inputs", "The number of tensor outputs"]
     cause: parameter
     title: "the operator has an operand that Arm NN does not expect"
     meaning: "Newer converters add optional operands, such as the bias of TRANSPOSE_CONV."
     rewrites: [try-newer-release]
   - id: layer-not-implemented
     match: ["is not implemented", "Unsupported layer", "Operator not supported", "Unsupported operation", "Operation is not supported", "not yet implemented",
-            "Not implemented"]
+            "Not implemented", "Custom options for op", "^Is{layer:word}Supp"]
     cause: operator
     title: "{backend} does not implement {layer}"
     meaning: "No change of type or shape helps. Another backend or a newer release may have it."
     rewrites: [list-more-backends, try-newer-release]
   - id: wrong-rank
-    match: ["Invalid dimension index", "Tensor shape not inferred", "numDimensions must be", "only supports 2D convolution", "must have {} dimension",
+    match: ["Invalid dimension index", "numDimensions must be", "only supports 2D convolution", "must have {} dimension",
             "Expected {} but got {} dimensions", "one dimensional", "NumDimensions(", "dims->size", "unexpected number of dimensions"]
     cause: shape
     title: "a tensor does not have the rank that is expected"
@@ -249,17 +252,3 @@ reasons:
     title: "the output's rank is not the one that the delegate expects"
     meaning: "It reads a scalar index as if it had one dimension."
     rewrites: [keep-a-dimension]
-  - id: parameter-refused
-    match: ["axis", "Axis", "PermutationVector", "stride", "dilation", "adding", "ctivation", "mask", "align_corners", "Stride can", "Stride entries",
-            "Mask", "AlignCorners", "Dilation", "auto_pad", "attribute", "block_shape", "lock size", "Pooling region", "larger slice", "Dimension mapping",
-            "Non-negative value", "Under/Overflow", "Begin-", "split", "multiples"]
-    cause: parameter
-    title: "one of the operator's parameters is not supported"
-    meaning: "The backend has {layer}, but not with this axis, stride, padding or activation."
-    rewrites: [list-more-backends]
-  - id: shape-refused
-    match: ["shape", "Shape", "dimension", "roadcast", "number of elements", "Dimension", "rank", "elements", "dims"]
-    cause: shape
-    title: "the tensors' shapes are not supported"
-    meaning: "Arm NN does not take this rank or combination of sizes for {layer}."
-    rewrites: [send-the-model]

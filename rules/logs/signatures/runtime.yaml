@@ -3,7 +3,8 @@ signatures:
   - {id: banner, role: banner, match: "ArmNN v{version:word}", when: {version: ["0", "1", "2", "3"]},
      meaning: "Arm NN's library version, which is not its release number."}
   - {id: shutdown, role: shutdown, match: "Shutdown time: {} ms", meaning: "Arm NN shuts down. It does so after a failure too."}
-  - {id: inference, role: ran, match: ["^Execution time: {} ms", "Inference time: {} ms"], meaning: "An inference has run."}
+  - {id: inference, role: ran, match: ["^Execution time: {} ms", "Inference time: {} ms", "Average time per test case:",
+     "Total time for {} test cases:", "^average time: {} ms"], meaning: "An inference has run."}
   - {id: network-info, role: loaded, tool: ExecuteNetwork, match: "== Network Info ==", meaning: "The network has loaded."}
   - {id: workload, role: workload, match: '"{name}Workload_Execute'}
   - id: progress
@@ -93,10 +94,14 @@ signatures:
     match: ["at function {} [{}.cpp", "at function {} [{}.hpp", "at function Parse", "at function Check", "at function Create",
             "at function Load", "at function Validate", "at function ToTensorInfo", "has 0 bytes. For tensor", "Invalid dimension index:",
             "Invalid action on a tensor shape", "while using ShapeInferenceMethod", "Tensor numDimensions must be",
-            "Tensor shape not inferred yet", "Invalid attempt to construct ConstTensor", "not connected to an output slot",
+            "Tensor shape not inferred yet", "attempt to construct ConstTensor", "not connected to an output slot",
             "must be connected for", "Tried to connect an output slot", "ArmNN only supports 2D convolution", "should be constant in",
             "is not valid, not in {", "Graph has circular dependencies", "Cycle detected in graph", "The parser does not support dynamic",
-            "has Control Input", "Unsupported input/weights combination", "parser doesn't support fused activation", "Failed to deduce input tensor shape"]
+            "has Control Input", "Unsupported input/weights combination", "parser doesn't support fused activation", "Failed to deduce input tensor shape",
+            "at function Get", "at function Add", "layer must be Int32", "cannot be NULL when", "must have identical data types",
+            "must have the same number of elements", "must have the same number of dimensions in", "must have the same quantization space",
+            "quantization scale for bias tensor", "Tensor type is not supported", "Expected data type {} but got", "has an unexpected size",
+            "Failed to apply the backend-specific optimizations", "has no IBackend factory registered", "tensor has incorrect size"]
     title: "Arm NN throws an exception"
     meaning: "Arm NN raises this as an exception. Outside the delegate's support check, nothing falls back."
     rewrites: [full-log, send-the-model]

@@ -13,6 +13,7 @@ signatures:
     match: ["undefined symbol: {name:word}", "version `{name}' not found", "wrong ELF class: {name:word}", "invalid ELF header",
             'cannot locate symbol "{name}"', "Exec format error", "undefined reference to {name}", "Error relocating {name}: symbol not found",
             'dlopen failed: "{name}" is 32-bit instead', 'dlopen failed: "{name}" is 64-bit instead', "has unexpected e_machine",
+            "error while loading shared libraries: {name}: unexpected reloc",
             "{name}: file too short", "{name}: cannot allocate memory in static TLS block", "ld: skipping incompatible {name:word}"]
     cause: setup
     title: "the libraries do not belong together"
@@ -91,7 +92,7 @@ signatures:
   - id: opencl-error
     role: failure
     match: ["CL error: {name:word}", "CL_OUT_OF_RESOURCES", "CL_OUT_OF_HOST_MEMORY", "CL_INVALID_{name:word}", "what(): clEnqueue",
-            "what(): clCreate", "what(): clFinish",
+            "what(): clCreate", "what(): clFinish", "Error in clEnqueue", "Error in clCreate",
             "CL_MEM_OBJECT_ALLOCATION_FAILURE", "CL_INVALID_WORK_GROUP_SIZE", "instance of 'cl::Error'", "cl::Error"]
     cause: driver
     title: "the OpenCL driver reports an error"
@@ -139,7 +140,8 @@ signatures:
   - id: segmentation-fault
     role: crash
     match: ["Segmentation fault", "SIGSEGV", "SIGBUS", "^Bus error", "Cause: null pointer dereference", "segfault at", "exited with code 139",
-            "uncaught target signal 11"]
+            "uncaught target signal 11", "memory access violation", "Fatal signal 11", "segmentation fault", "AddressSanitizer:", "exit code 139",
+            "SEGV_MAPERR", "SEGV_ACCERR", "EXC_BAD_ACCESS"]
     cause: crash
     title: "the process crashes with a memory fault"
     meaning: "The log gives no reason. A common one is a delegate built against another TFLite version than the one that loads it."
@@ -148,11 +150,21 @@ signatures:
     role: crash
     match: ["^Aborted$", "^Abort$", "Aborted (core dumped)", "SIGABRT", "double free or corruption", "free(): invalid",
             "stack smashing detected", "terminate called", "line {}: {} Aborted", "malloc(): ", "munmap_chunk()", "corrupted size vs",
-            "corrupted double-linked list", "Floating point exception", "passed to free"]
+            "corrupted double-linked list", "Floating point exception", "passed to free", "(core dumped)", "libc.abort(", "#00 pc 0",
+            "__GI_abort", "in abort ()", "Fatal signal", "FATAL EXCEPTION", "Fatal Python error", "pure virtual method called"]
     cause: crash
     title: "the process aborts"
     meaning: "The log gives no reason beyond this."
     rewrites: [backtrace]
+  - id: backtrace-only
+    role: warning
+    match: ["^#0 0x{} in ", "^#{} 0x{} in armnn", "^#{} 0x{} in arm_compute::", "^#{} pc 0{}/lib", "frame #0: 0x"]
+    cause: crash
+    title: "a backtrace shows where the process crashed or was stopped"
+    meaning: >-
+      It gives no reason. A fault in LoadNetwork often follows an Optimize that returned no network, and one in
+      EnqueueWorkload a buffer that is too small.
+    rewrites: [full-log]
   - id: standard-exception
     role: crash
     match: ["what(): map::at", "what(): _Map_base::at", "unordered_map::at", "what(): vector::", "what(): basic_string", "what(): boost::", "what(): std::bad_cast"]
@@ -160,7 +172,8 @@ signatures:
     title: "the process aborts on an exception from the C++ library"
     meaning: "It is none of Arm NN's checks, so it points to a bug or to libraries that do not belong together."
     rewrites: [backtrace, match-versions]
-  - {id: uncaught-exception, role: symptom, match: ["what(): {reason}", "uncaught exception of type {}: {reason}"],
+  - {id: uncaught-exception, role: symptom, match: ["what(): {reason}", "uncaught exception of type {}: {reason}",
+     "THREW exception: {reason}", "std::runtime_error: {reason}"],
      meaning: "The application does not catch the exception, so the process aborts."}
 
   # Not a program's: how people label the runs that they paste.

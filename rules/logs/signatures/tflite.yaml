@@ -40,22 +40,27 @@ signatures:
     role: failure
     match: ["Model provided has model identifier", "The model is not a valid Flatbuffer", "Could not open '{}'",
             "Failed to mmap model", "Buffer doesn't conform to the expected Tensorflow Lite", "Cannot find the file (",
-            "Failed to load model", "Failed to initialize model loader", "is not a regular file and cannot be loaded", "Mmap of '{}' failed",
+            "Failed to parse graph file", "Failed to initialize model loader", "is not a regular file and cannot be loaded", "Mmap of '{}' failed",
             "Model provided is schema version", "armnn::FileNotFoundException", "Failed to parse protobuf file", "Failed to open graph file",
             "Model provided must have at least 7 bytes", "Buffer doesn't conform to the expected Armnn"]
     cause: setup
     title: "the model file cannot be read"
     meaning: "It is missing, cut short or not a TFLite model. Check its path and size."
+  - {id: model-not-loaded, role: symptom, match: ["Failed to load model from file: {reason}", "Failed to load model: {reason}"]}
+  - {id: model-not-opened, role: symptom, match: "Failed to load model", cause: setup, title: "the model file cannot be read",
+     meaning: "Nothing else says why, so it is most likely missing or cut short. Check its path and size."}
   - id: invalid-quantization
     role: failure
     match: ["has invalid quantization parameters", "quantized_dimension must be in range"]
     cause: quantization
     title: "TFLite rejects a tensor's quantization parameters"
     meaning: "The file does not open, with or without Arm NN. Convert the model again with a current converter."
-  - {id: node-not-prepared, role: symptom, speaker: TFLite, match: "^{reason}Node number {} ({layer}) failed to prepare",
+  - {id: node-not-prepared, role: symptom, speaker: TFLite,
+     match: ["^{reason}Node number {} ({layer}) failed to prepare", "^{reason}Node {layer:word} (number {}) failed to prepare"],
      title: "{layer} fails to prepare", meaning: "TFLite stops while it sets this node up, and prints the node's own error first.",
      rewrites: [full-log]}
-  - {id: node-not-invoked, role: warning, stage: run, speaker: TFLite, match: "^{reason}Node number {} ({layer}) failed to invoke",
+  - {id: node-not-invoked, role: warning, stage: run, speaker: TFLite,
+     match: ["^{reason}Node number {} ({layer}) failed to invoke", "^{reason}Node {layer:word} (number {}) failed to invoke"],
      title: "{layer} fails when the model runs", meaning: "The model loaded. TFLite prints the node's own error first."}
   - id: kernel-check
     role: thrown
@@ -89,7 +94,8 @@ signatures:
     role: warning
     stage: prepare
     speaker: another delegate
-    match: ["Node number {} (TfLiteGpuDelegate{}) failed to prepare", "TfLiteGpuDelegate Init: {reason}", "TfLiteGpuDelegate Prepare:"]
+    match: ["Node number {} (TfLiteGpuDelegate{}) failed to prepare", "TfLiteGpuDelegate Init: {reason}", "TfLiteGpuDelegate Prepare: {reason}",
+            "Node number {} (TfLiteMetalDelegate) failed to prepare", "TfLiteMetalDelegate Prepare: {reason}"]
     title: "TFLite's GPU delegate fails"
     meaning: "This is not Arm NN. TFLite undoes that delegate, and the application may carry on without it."
   - {id: gpu-delegate-not-invoked, role: warning, stage: run, speaker: another delegate, match: "TfLiteGpuDelegate Invoke: {reason}",
@@ -107,6 +113,21 @@ signatures:
     cause: driver
     title: "the VX delegate's NPU driver cannot compile the graph"
     meaning: "This is VeriSilicon's TIM-VX, not Arm NN. It compiles at the first inference. VSI_NN_LOG_LEVEL=5 shows more."
+  - id: accelerator-not-invoked
+    role: warning
+    stage: run
+    match: ["Node number {} ({layer}) failed to invoke", "Node {layer:word} (number {}) failed to invoke"]
+    when: {layer: [neutron, ethos, edgetpu, hexagon, qnn, neuron, nnapi]}
+    cause: driver
+    title: "another accelerator ({layer}) fails when the model runs"
+    meaning: "This is not Arm NN. The model had loaded, and that accelerator's driver prints its own error first."
+  - id: hexagon-fails
+    role: warning
+    stage: prepare
+    match: ["Node number {} (TfLiteHexagonDelegate) failed to prepare", "Failed to fetch Hexagon NN version", "Hexagon Delegate is not supported"]
+    cause: driver
+    title: "TFLite's Hexagon delegate cannot use the DSP"
+    meaning: "This is not Arm NN. TFLite undoes that delegate, and the application may carry on without it."
   - id: xnnpack-fails
     role: warning
     stage: prepare
@@ -127,16 +148,20 @@ signatures:
     cause: driver
     title: "TFLite's GPU delegate cannot use OpenCL, and tries OpenGL"
     meaning: "This is not Arm NN, but GpuAcc needs the same OpenCL library."
-  - {id: gpu-delegate-ready, role: loaded, match: "Created {} GPU delegate kernels", meaning: "TFLite's GPU delegate has been applied."}
+  - {id: gpu-delegate-empty, role: note, match: "Created 0 GPU delegate kernels", title: "TFLite's GPU delegate takes no node",
+     meaning: "This is not Arm NN. Any reason is on the lines before."}
+  - {id: gpu-delegate-ready, role: loaded, match: "Created {name:word} GPU delegate kernels",
+     when: {name: ["1", "2", "3", "4", "5", "6", "7", "8", "9"]}, meaning: "TFLite's GPU delegate has been applied."}
   - {id: gpu-delegate-splits, role: info, match: "operations will run on the GPU, and the remaining",
      meaning: "TFLite's GPU delegate takes part of the model."}
   - id: other-delegate-declines
     role: warning
     stage: validate
-    match: ["^{layer:word}: Operation is not supported", "^CUSTOM {layer:word}: {}", "^DELEGATE {layer:word}: {}",
+    speaker: another delegate
+    match: ["operations are not supported by GPU delegate: {layer:word}: {reason}", "^{layer:word}: Operation is not supported", "^CUSTOM {layer:word}: {}", "^DELEGATE {layer:word}: {}",
             "^{layer:word}: OP is supported, but", "^{layer:word}: Max version supported",
-            "failed to delegate {layer:word} node #", "Following operations are not supported by GPU delegate",
-            "Next operations are not supported by GPU delegate", "Fallback unsupported op"]
+            "failed to delegate {layer:word} node #", "operations are not supported by GPU delegate",
+            "Fallback unsupported op"]
     cause: operator
     title: "another delegate leaves {layer} to TFLite"
     meaning: "This message is from the XNNPACK, GPU or VX delegate, not from Arm NN. Such nodes run on TFLite's own kernels."
@@ -149,6 +174,8 @@ signatures:
      match: ["^RuntimeError$", "^RuntimeError: {reason}", "^An error occurred:$", "^ValueError: {reason}", "^OSError: {reason}",
              "^ImportError: {reason}"],
      meaning: "The exception that the application sees. Its text is often empty or garbled."}
+  - {id: pyarmnn-raises, role: exception, tool: Python, meaning: "The exception was raised in this call to Arm NN.",
+     match: ["^return _pyarmnn.Optimize(", "^return _pyarmnn{}_CreateNetworkFrom", "^return _pyarmnn.IRuntime_LoadNetwork("]}
   - {id: java-error, role: symptom, stage: prepare, meaning: "The delegate could not be applied to the model.",
      match: ["Internal error: Failed to apply delegate: {reason}", "Internal error: Error applying delegate: {reason}",
              "Internal error: Cannot create interpreter: {reason}", "Unexpected failure when preparing tensor allocations: {reason}"]}
@@ -157,7 +184,7 @@ signatures:
     tool: Python
     match: "Failed to load delegate from {name:word}"
     cause: setup
-    title: "the delegate could not be created"
+    title: "the delegate {name} could not be created"
     meaning: "The library was opened but returned no delegate. The usual causes are a bad option or no usable backend."
     rewrites: [correct-options, enable-backend, full-log]
   - id: python-exit
@@ -192,4 +219,4 @@ signatures:
      match: ["delegate, and the model graph will be", "Initialized session in"]}
   - {id: benchmark-unused, role: loaded, tool: benchmark_model, match: "delegate is explicitly applied",
      meaning: "The model has loaded, but the delegate took none of its nodes."}
-  - {id: benchmark-timings, role: ran, tool: benchmark_model, match: "Inference timings in us:", meaning: "The model has run."}
+  - {id: benchmark-timings, role: ran, tool: benchmark_model, match: ["Inference timings in us:", "^count={} first={} curr="], meaning: "The model has run."}

@@ -12,14 +12,16 @@ from typing import Literal
 from explorer.report.types import Report
 
 BY_DEFAULT = (
-    "at-most-four-dimensions", "cast-through-float", "compare-not-cast", "compute-bool-constants",
-    "concatenate-not-pack", "copy-after-padding", "copy-before-concatenation", "count-axes-from-start",
-    "dense-input-as-matrix", "dequantize-weights", "dilate-in-two-dimensions", "float-islands", "float-mask",
-    "fold-constants", "gather-at-run-time", "gather-by-list", "gather-not-lookup", "gather-per-axis", "gelu-by-sigmoid",
-    "index-every-axis", "keep-a-dimension", "match-ranks", "matmul-equal-batches", "narrow-int64",
-    "pad-after-transpose-conv", "reduce-one-axis", "reshape-not-squeeze", "select-not-cast", "separate-bias",
-    "sizes-without-shape", "slice-not-split", "slice-without-strides", "split-groups", "square-by-mul",
-    "tile-not-broadcast", "tile-not-fill", "true-as-one", "unroll-loop", "unshare-weights",
+    "add-in-pairs", "at-most-four-dimensions", "cast-through-float", "ceil-by-floor", "clip-by-bounds",
+    "compare-not-cast", "compute-bool-constants", "concatenate-not-pack", "constant-zeros", "copy-after-padding",
+    "copy-before-concatenation", "cos-by-sin", "count-axes-from-start", "cumsum-by-shifts", "dense-input-as-matrix",
+    "dequantize-weights", "dilate-in-two-dimensions", "float-islands", "float-mask", "floor-after-div",
+    "floor-div-in-float", "fold-constants", "gather-at-run-time", "gather-by-list", "gather-not-lookup",
+    "gather-per-axis", "gelu-by-sigmoid", "index-every-axis", "keep-a-dimension", "leaky-relu-by-relus", "match-ranks",
+    "matmul-equal-batches", "mend-bias-axis", "narrow-int64", "one-hot-by-distance", "pad-after-transpose-conv",
+    "reduce-one-axis", "reshape-not-squeeze", "select-not-cast", "separate-bias", "sizes-without-shape",
+    "slice-not-split", "slice-without-strides", "split-groups", "square-by-mul", "tile-not-broadcast", "tile-not-fill",
+    "true-as-one", "unroll-loop", "unshare-weights",
 )  # fmt: skip
 ON_REQUEST = (
     "freeze-batch", "hide-dynamic-part",

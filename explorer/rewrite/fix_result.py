@@ -86,7 +86,7 @@ class FixResult:
             "status": self.status,
             "headline": self.headline,
             "output": self.output and str(self.output),
-            "target": self.before.to_dict()["target"] if self.after is not self.before else after["target"],
+            "target": after["target"],
             "before": figures(self.before),
             "after": figures(self.after),
             "rewrites": [applied.to_dict() for applied in self.rewrites],

@@ -6,6 +6,7 @@ import math
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from explorer.analysis import FilePath, Inputs, read_inputs, report_on, rulebook
@@ -70,9 +71,10 @@ def fix_model(
     _refuse_bad_request(source.model_path, output, request)
     allow, skip = ([names] if isinstance(names, str) else names for names in (request.allow, request.skip))
     transforms = choose_transforms(allow, skip, request.exact)
-    before = report_on(
-        source, backends=request.backends, armnn=request.armnn, options=request.options, rules=request.rules
+    judge = partial(
+        report_on, backends=request.backends, armnn=request.armnn, options=request.options, rules=request.rules
     )
+    before = judge(source)
     draft = load_draft(source.model_path, source.graph)
     given = None if request.inputs is None else read_user_inputs(Path(request.inputs).expanduser(), draft)
     search = Search(before.target, rulebook(request.rules), progress)
@@ -94,11 +96,7 @@ def fix_model(
             progress("Writing the fixed model")
             fixed = Saved(best.draft, Path(scratch, "fixed.tflite"))
             save_draft(fixed.draft, fixed.path)
-            reread = read_inputs(fixed.path, model_name=output.name if output else source.graph.name)
-            after = report_on(
-                reread, backends=before.target.backends, armnn=before.target.armnn, options=request.options,
-                rules=request.rules,
-            )  # fmt: skip
+            after = judge(read_inputs(fixed.path, model_name=output.name if output else source.graph.name))
             settings = Settings(Path(scratch), given, request.tolerance, progress)
             check = verify(Saved(draft, source.model_path), fixed, plan.after.steps, settings)
             changes = tuple(interface_changes(draft, best.draft))
@@ -126,6 +124,6 @@ def _conclude(result: FixResult, check: Check, fixed: Path, output: Path | None,
         return replace(result, status="cannot-check")
     if output:
         check_destination(output, force=request.force)  # It may have appeared meanwhile.
-        with whole_file(output) as partial:
-            fixed.replace(partial)
+        with whole_file(output) as destination:
+            fixed.replace(destination)
     return replace(result, output=output)

@@ -5,6 +5,7 @@ import time
 import explorer
 from explorer.view.server import create_app
 from explorer.view.session import Session
+from explorer.view.standalone import standalone_page
 from tests.helpers import sample
 from tests.view.driver import serving, wait_until_ready
 
@@ -32,12 +33,13 @@ def test_the_page_shows_each_gain_and_downloads_a_model_that_loads(page, tmp_pat
     assert explorer.analyze(tmp_path / "fixed.tflite", backends=["GpuAcc"]).outcome == "loads"
 
 
-def test_a_page_without_a_server_shows_the_command(page):
-    page.set_content(explorer.show(DYNAMIC_RANGE, backends=["GpuAcc"])._repr_html_())
-    cell = page.frames[1]
-    wait_until_ready(cell)
-    assert cell.inner_text("#fix pre").startswith("explorer fix feather_like.dynrange.tflite -o ")
-    assert not cell.locator("#fix button.primary").count()
+def test_a_page_without_a_server_shows_the_command(page, tmp_path):
+    report = explorer.analyze(DYNAMIC_RANGE, backends=["GpuAcc"])
+    (tmp_path / "page.html").write_text(standalone_page(report, lambda *_: report), encoding="utf-8")
+    page.goto((tmp_path / "page.html").as_uri())
+    wait_until_ready(page)
+    assert page.inner_text("#fix pre").startswith("explorer fix feather_like.dynrange.tflite -o ")
+    assert not page.locator("#fix button.primary").count()
 
 
 def test_a_fix_that_cannot_be_made_gets_one_message(tmp_path):

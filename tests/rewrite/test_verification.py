@@ -1,0 +1,156 @@
+"""The check lets right fixes through, stops wrong ones, and names the rewrite at fault."""
+
+import math
+import os
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import explorer
+from explorer.model import read_model
+from explorer.rewrite import runner
+from explorer.rewrite.closeness import difference
+from explorer.rewrite.draft import Draft, Signature
+from explorer.rewrite.load import load_draft
+from explorer.rewrite.save import save_draft
+from explorer.rewrite.seeded import Port, draw_and_run
+from tests.graphs import GraphBuilder, Spec
+from tests.helpers import sample
+from tests.rewrite.test_fix import files_in, squares
+
+
+def doubled(op, emit):
+    emit.op("ADD", op.inputs[0], op.inputs[0], out=op.output)
+
+
+def wrong_when_negative(op, emit):
+    emit.op("MUL", op.inputs[0], emit.op("ABS", op.inputs[0]), out=op.output)
+
+
+def wrong_past_100(op, emit):
+    capped = emit.op("MINIMUM", op.inputs[0], emit.constant([100], "FLOAT32"))
+    emit.op("MUL", capped, capped, out=op.output)
+
+
+def slightly_off(op, emit):
+    scaled = emit.op("MUL", op.inputs[0], emit.constant([1.002], "FLOAT32"))
+    emit.op("MUL", scaled, op.inputs[0], out=op.output)
+
+
+def unrunnable(op, emit):
+    emit.op("GATHER", op.inputs[0], emit.constant([5]), out=op.output)
+
+
+def edited_draft(path):
+    return load_draft(path, read_model(path))
+
+
+@pytest.mark.parametrize("wrong", [doubled, wrong_when_negative, slightly_off, unrunnable])
+def test_a_wrong_transform_is_named_and_nothing_is_written(tmp_path, registered, wrong):
+    registered("square-by-mul", local=wrong)
+    out = tmp_path / "out.tflite"
+    out.write_text("mine")
+    result = explorer.fix(squares(tmp_path, "GELU"), out, force=True, unchecked=True)
+    assert (result.status, result.to_dict()["check"]["at_fault"]) == ("results-differ", "square-by-mul")
+    assert (out.read_text(), files_in(tmp_path)) == ("mine", ["model.tflite", "out.tflite"])
+
+
+def test_a_wrong_transform_of_what_a_right_one_emitted_takes_the_blame(tmp_path, registered):
+    def through_square(op, emit):
+        emit.op("MUL", emit.op("SQUARE", emit.op("SQRT", op.inputs[0])), emit.constant([1], "FLOAT32"), out=op.output)
+
+    registered("gelu-by-sigmoid", local=through_square)  # GELU is the identity on large values.
+    registered("square-by-mul", local=doubled)
+    graph = GraphBuilder()
+    x = graph.input("FLOAT32", [1, 8])
+    graph.op("GELU", [graph.op("ADD", [x, graph.constant([20.0])], x)], x)
+    assert explorer.fix(graph.write(tmp_path / "model.tflite")).to_dict()["check"]["at_fault"] == "square-by-mul"
+
+
+def test_every_signature_is_checked(tmp_path, registered):
+    registered("square-by-mul", local=doubled)
+    graph = GraphBuilder()
+    graph.op("RELU", [graph.input("FLOAT32", [4])], Spec("FLOAT32", [4]))
+    blocks = [edited_draft(path).blocks[0] for path in (graph.write(tmp_path / "relu.tflite"), squares(tmp_path))]
+    signatures = tuple(Signature(key, block, {"x": 0}, {"y": 0}) for block, key in enumerate(["first", "second"]))
+    save_draft(Draft("", tuple(blocks), signatures), tmp_path / "both.tflite")
+    assert "the output y of second differs" in explorer.fix(tmp_path / "both.tflite").headline
+
+
+def test_a_fault_that_only_a_larger_batch_shows_is_found(tmp_path, registered):
+    def first_row_only(op, emit):
+        scale = emit.op("REDUCE_MAX", op.inputs[0], emit.constant([0]), keep_dims=True)
+        emit.op("MUL", op.inputs[0], scale, out=op.output)
+
+    registered("square-by-mul", local=first_row_only)
+    graph = GraphBuilder()
+    x = graph.input("FLOAT32", [1, 8], signature=[-1, 8])
+    graph.op("SQUARE", [x], x)
+    assert explorer.fix(graph.write(tmp_path / "free.tflite")).status == "results-differ"
+    assert explorer.fix(squares(tmp_path)).status == "fixed"
+
+
+def test_the_users_inputs_are_the_ones_run(tmp_path, registered):
+    registered("square-by-mul", local=wrong_past_100)
+    draft, model, inputs = edited_draft(squares(tmp_path)), tmp_path / "named.tflite", tmp_path / "inputs.npz"
+    save_draft(replace(draft, signatures=(Signature("serving_default", 0, {"x": 0}, {"y": 0}),)), model)
+    np.savez(inputs, x=np.full((3, 1, 512), 50))
+    assert explorer.fix(model, inputs=inputs).to_dict()["check"]["runs"] == 3
+    np.savez(inputs, x=np.full((1, 512), 255))
+    assert explorer.fix(model, inputs=inputs).status == "results-differ"
+    np.savez(inputs, x=np.zeros((1, 7)))
+    with pytest.raises(explorer.ExplorerError, match=r"is float32\[1,512\], and cannot take the float64\[1, 7\]"):
+        explorer.fix(model, inputs=inputs)
+
+
+def test_seeded_ids_stay_within_their_table(tmp_path):
+    graph = GraphBuilder()
+    ids = graph.input("INT32", [64])
+    graph.op("GATHER", [graph.constant(np.arange(60, dtype=np.float32)), ids], Spec("FLOAT32", [64]))
+    inputs, _ = draw_and_run(graph.write(tmp_path / "m.tflite"), {None: {"0": Port("INT32", (64,), (), False)}}, True)
+    drawn = np.concatenate([run["0"] for run in inputs[None]])
+    assert (drawn.min(), drawn.max()) == (0, 49)
+
+
+def test_a_dynamic_range_model_is_judged_without_its_rounding(tmp_path):
+    check = explorer.fix(sample("feather_like.dynrange"), backends=["GpuAcc"]).to_dict()["check"]
+    assert check["status"] == "passed"
+    assert check["difference"] < 0.0005 < check["difference_as_stored"]
+
+
+def test_a_crash_or_a_hang_is_survived(tmp_path, monkeypatch):
+    with pytest.raises(runner.CannotRun, match="crashed"):
+        runner.apart(_Aborts(), squares(tmp_path))
+    monkeypatch.setattr(runner, "_SECONDS", 0)
+    assert "did not finish" in explorer.fix(squares(tmp_path)).headline
+
+
+class _Aborts:
+    """Ends the process that unpickles it, as a kernel's failed assertion would."""
+
+    def __reduce__(self):
+        return os.abort, ()
+
+
+RAMP = np.arange(-100, 100)
+EVERY_TENTH = RAMP % 10 == 0
+
+
+@pytest.mark.parametrize(
+    ("wanted", "found", "stepped", "acceptable"),
+    [
+        (RAMP / 1, RAMP + 0.05, False, True),
+        (RAMP / 1, RAMP + 0.2, False, False),
+        (RAMP / 1, np.where(RAMP, RAMP, math.nan), False, False),
+        (np.where(RAMP, RAMP, -math.inf), RAMP / 1, False, False),
+        (RAMP / 1, RAMP[None] / 1, False, False),
+        (RAMP, RAMP + 3 * EVERY_TENTH, True, True),
+        (RAMP, RAMP + 3, True, False),
+        (RAMP, np.where(RAMP, RAMP, 77), False, True),
+        (RAMP, RAMP + EVERY_TENTH, False, False),
+        (RAMP == 0, RAMP == 1000, False, False),
+    ],
+)
+def test_tolerances(wanted, found, stepped, acceptable):
+    assert difference([wanted], [found], stepped=stepped, quantized=stepped, tolerance=None).acceptable == acceptable

@@ -111,3 +111,16 @@ rules:
         source: armnn/src/backends/aclCommon/ArmComputeSubgraphUtils.hpp
         cause: quantization
         rewrites: reduce-one-axis
+
+  - id: cpu-mean-clips-partial-results
+    operators: MEAN
+    backends: CpuAcc
+    stage: run
+    when: {partial_mean_rescaled: {narrower_by: 4}}
+    message: ""
+    why: >
+      CpuAcc averages one axis at a time and stores each partial result on the output's scale, which clips those that lie
+      outside its range. How wrong the result is depends on the data.
+    source: acl/src/runtime/NEON/functions/NEReduceMean.cpp
+    cause: quantization
+    rewrites: reduce-one-axis

@@ -49,3 +49,13 @@ def empty_axes_misshapen_to_acl(node: Node) -> Hit | None:
 @predicate
 def empty_axes_not_as_inferred(node: Node) -> Hit | None:
     return None if _axes(node) else not_as_inferred(node, _reduced_shape(node, set(range(len(node["input"].dims)))))
+
+
+@predicate
+def partial_mean_rescaled(node: Node, *, narrower_by: float) -> Hit | None:
+    """A mean over several axes whose output covers a much narrower range than its input."""
+    source, result = node["input"], node["output"]
+    _, *later = (source.dims[axis] for axis in known_integers(node["axis"]))
+    if not result.scale or source.scale < narrower_by * result.scale or max(later, default=1) == 1:
+        return None
+    return Hit(f"its output's range is {source.scale / result.scale:.0f} times narrower than its input's", result)

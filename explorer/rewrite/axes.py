@@ -6,7 +6,7 @@ Shapes here have -1 for a free dimension. A step that would need two of those in
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import groupby
 
 from explorer.rewrite.draft import Op, Shape, Value
@@ -66,11 +66,7 @@ def finish(emit: Emitter, value: Value, out: Value) -> None:
     elif out.shape:
         emit.reshape(value, free_shape(out), out)
     else:
-        vector = value if value.shape == (1,) else emit.op("RESHAPE", value, emit.constant([1]))
-        if value.dtype == "FLOAT32" or value.quantization:  # The one way to a scalar that the delegate takes.
-            emit.op("STRIDED_SLICE", vector, *map(emit.constant, ([0], [1], [1])), out=out, shrink_axis_mask=1)
-        else:
-            emit.op("SQUEEZE", vector, out=out)
+        emit.op("SQUEEZE", value if value.shape == (1,) else emit.op("RESHAPE", value, emit.constant([1])), out=out)
 
 
 def again(emit: Emitter, op: Op, *inputs: Value | None, **options: bool | int | str) -> Value:
@@ -79,9 +75,21 @@ def again(emit: Emitter, op: Op, *inputs: Value | None, **options: bool | int | 
     return emit.op(op.type, *inputs, out=None, dtype=result.dtype, quantization=result.quantization, **changed)
 
 
-def copy(emit: Emitter, value: Value) -> Value:
+def _cut(emit: Emitter, value: Value, spans: Mapping[int, Sequence[int]]) -> Value:
+    """Keep these consecutive positions along these axes."""
     rank = len(value.shape)
-    return emit.op("SLICE", value, emit.constant([0] * rank), emit.constant([-1] * rank))
+    begin = [spans[axis][0] if axis in spans else 0 for axis in range(rank)]
+    sizes = [len(spans[axis]) if axis in spans else size for axis, size in enumerate(value.shape)]
+    if not value.signature:
+        return emit.op("SLICE", value, emit.constant(begin), emit.constant(sizes))
+    # TFLite makes the result of a SLICE dynamic if it has a free dimension, and then applies no delegate.
+    bounds = begin, [start + size for start, size in zip(begin, sizes, strict=True)], [1] * rank
+    whole = sum(1 << axis for axis in range(rank) if axis not in spans)
+    return emit.op("STRIDED_SLICE", value, *map(emit.constant, bounds), end_mask=whole)
+
+
+def copy(emit: Emitter, value: Value) -> Value:
+    return _cut(emit, value, {})
 
 
 def unviewed(emit: Emitter, value: Value) -> Value:
@@ -105,10 +113,10 @@ def take(emit: Emitter, value: Value, picks: Sequence[Sequence[int] | None]) -> 
             shape = resized(shape, axis, len(pick))
         return value
     spans = {axis: p for axis, p in wanted.items() if list(p) == list(range(p[0], p[0] + len(p)))}
+    if value.signature and value.dtype != "FLOAT32" and not value.quantization:
+        spans = {}  # It would take a STRIDED_SLICE, which Arm NN cannot load for plain integers.
     if spans:
-        begin = [spans[axis][0] if axis in spans else 0 for axis in range(len(shape))]
-        sizes = [len(spans[axis]) if axis in spans else size for axis, size in enumerate(shape)]
-        value = emit.op("SLICE", value, emit.constant(begin), emit.constant(sizes))
+        value = _cut(emit, value, spans)
     for axis in sorted(wanted.keys() - spans.keys()):
         value = emit.op("GATHER", value, emit.constant(wanted[axis]), axis=axis)
     return value

@@ -1,6 +1,6 @@
 import numpy as np
 
-from tests.graphs import GraphBuilder
+from tests.graphs import GraphBuilder, Quant, Spec
 from tests.rewrite.equivalence import assert_equivalent, seeded
 from tests.rewrite.tensors import MOVABLE, single, sizes, spec, tensor
 
@@ -41,7 +41,9 @@ def test_negative_axes(rng):
 def test_broadcast(rng):
     target = sizes(rng, 1, 5)
     shape = [rng.choice([1, size]) for size in target[rng.randrange(len(target)) :]]
-    assert_equivalent(single("BROADCAST_TO", rng.choice(MOVABLE), shape, target, target), "tile-not-broadcast")
+    assert_equivalent(
+        single("BROADCAST_TO", rng.choice(MOVABLE), shape, target, target, version=2), "tile-not-broadcast"
+    )
 
 
 @seeded
@@ -49,3 +51,11 @@ def test_fill(rng):
     g, target = GraphBuilder(), sizes(rng, 1, 5)
     g.op("FILL", [g.constant(target), tensor(g, "FLOAT32", [])], out=spec("FLOAT32", target))
     assert_equivalent(g, "tile-not-fill")
+
+
+@seeded
+def test_broadcast_to_another_scale(rng):
+    g, shape = GraphBuilder(), sizes(rng, 1, 4)
+    result = Spec("INT8", [*shape, 3], quant=Quant(0.2, 9))
+    g.op("BROADCAST_TO", [tensor(g, "INT8", [*shape, 1]), g.constant([*shape, 3])], out=result, version=3)
+    assert_equivalent(g, "tile-not-broadcast")

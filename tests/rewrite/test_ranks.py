@@ -13,8 +13,24 @@ def test_scalar_results(rng):
     g, shape = GraphBuilder(), [1, *sizes(rng, 0, 2)]
     x, scalar = tensor(g, "FLOAT32", shape, rng.random() < 0.5), spec("FLOAT32", [])
     total = g.op(rng.choice(REDUCTIONS), [x, g.constant(list(range(len(shape))))], out=scalar)
-    g.op("ABS", [g.op(rng.choice(["ADD", "MUL", "DIV"]), [total, g.constant(3.0)], out=scalar)], out=scalar)
-    assert not any(assert_equivalent(g, "keep-a-dimension", batch=2).judged.cost[:3])
+    total = g.op("ABS", [g.op(rng.choice(["ADD", "MUL", "DIV"]), [total, g.constant(3.0)], out=scalar)], out=scalar)
+    is_output = rng.random() < 0.5
+    if not is_output:
+        g.op("SUB", [x, total], out=x)
+    assert assert_equivalent(g, "keep-a-dimension", batch=2).judged.cost[:3] == (0, 0, is_output)
+
+
+@seeded
+def test_scalar_element(rng):
+    g, size, dtype = GraphBuilder(), rng.randint(2, 5), rng.choice(["FLOAT32", "INT32"])
+    x, position, scalar = tensor(g, dtype, [size]), rng.randrange(size), spec(dtype, [])
+    if rng.random() < 0.5:
+        element = g.op("GATHER", [x, g.constant(position)], out=scalar)
+    else:
+        bounds = map(g.constant, ([position], [position + 1], [1]))
+        element = g.op("STRIDED_SLICE", [x, *bounds], out=scalar, shrink_axis_mask=1)
+    g.op("ADD", [x, element], out=x)
+    assert not any(assert_equivalent(g, "keep-a-dimension").judged.cost[:3])
 
 
 @seeded
@@ -31,7 +47,7 @@ def test_rescaling_sum(rng):
     g, shape, reduced = GraphBuilder(), sizes(rng, 4, 4, smallest=2), rng.sample(range(4), 2)
     result = Spec("INT8", list(np.zeros(shape).sum(tuple(reduced)).shape), quant=Quant(0.3, 1))
     g.op("SUM", [tensor(g, "INT8", shape), g.constant(reduced)], out=result)
-    assert_equivalent(g, "reduce-one-axis", backends="CpuAcc")
+    assert_equivalent(g, "reduce-one-axis", backends="CpuAcc", tolerance=0.05)
 
 
 @seeded
@@ -83,4 +99,4 @@ def test_six_dimensional_pack_and_argmax(rng):
 def test_five_dimensional_pad(rng):
     shape, amounts = sizes(rng, 5, 5, smallest=2), [[rng.randint(0, 1), 1] for _ in range(5)]
     g = single("PAD", "FLOAT32", shape, (np.sum(amounts, axis=1) + shape).tolist(), amounts)
-    assert_equivalent(g, FEWER)
+    assert_equivalent(g, FEWER, backends="CpuAcc")

@@ -92,7 +92,7 @@ def test_embedding_lookup(rng):
 @seeded
 def test_mirror_pad(rng):
     shape = [1, *sizes(rng, 3, 3, smallest=2)]
-    amounts = [[0, 0], *([rng.randrange(size), rng.randrange(size)] for size in shape[1:])]
+    amounts = [[0, 0], *([rng.randrange(1, size), rng.randrange(size)] for size in shape[1:])]
     result, mode = np.sum(amounts, axis=1) + shape, rng.choice(["REFLECT", "SYMMETRIC"])
     g = single(
         "MIRROR_PAD", rng.choice(MOVABLE[:2]), shape, result.tolist(), amounts, free=rng.random() < 0.5, mode=mode

@@ -59,10 +59,16 @@ def transpose_from_start(op: Op, emit: Emitter) -> None:
 @local("tile-not-broadcast", "BROADCAST_TO")
 def tile_not_broadcast(op: Op, emit: Emitter) -> None:
     x, target = op.operands[0], integers(op.operands[1])
-    require_movable(x, op.output)
+    require_movable(x, replace(op.output, quantization=x.quantization))
     require(not x.signature)  # Whether a free dimension is repeated depends on its size.
     shape = padded_shape(x, len(target))
-    finish(emit, repeat(emit, x, shape, [new // old for new, old in zip(target, shape, strict=True)]), op.output)
+    tiled = repeat(emit, x, shape, [new // old for new, old in zip(target, shape, strict=True)])
+    if x.quantization != op.output.quantization:
+        # The converter may give the result another scale. Both operators copy the stored values all the same.
+        require(emit.ops)
+        tiled = replace(tiled, quantization=op.output.quantization)
+        emit.ops[-1] = replace(emit.ops[-1], outputs=(tiled,))
+    finish(emit, tiled, op.output)
 
 
 @local("tile-not-fill", "FILL")

@@ -1,4 +1,4 @@
-"""Operators with too many dimensions for the delegate, or with none."""
+"""Operators with too many dimensions for the delegate."""
 
 from __future__ import annotations
 
@@ -12,64 +12,47 @@ from explorer.rewrite.registry import TRANSFORMS, Phase, Verdicts, local, whole
 
 _FEWER = "at-most-four-dimensions"
 _MAX_ARMNN_RANK = 5
-_REDUCTIONS = ("MEAN", "SUM", "REDUCE_MAX", "REDUCE_MIN", "REDUCE_PROD")
-_ELEMENTWISE = (
+REDUCTIONS = ("MEAN", "SUM", "REDUCE_MAX", "REDUCE_MIN", "REDUCE_PROD")
+ELEMENTWISE = (
     "ABS", "CAST", "CEIL", "COS", "DEQUANTIZE", "ELU", "EXP", "FLOOR", "GELU", "HARD_SWISH", "LEAKY_RELU", "LOG",
     "LOGISTIC", "NEG", "QUANTIZE", "RELU", "RELU6", "RELU_N1_TO_1", "RSQRT", "SIN", "SQRT", "SQUARE", "TANH",
     "ADD", "DIV", "FLOOR_DIV", "MAXIMUM", "MINIMUM", "MUL", "POW", "PRELU", "SQUARED_DIFFERENCE", "SUB",
 )  # fmt: skip
 
 
-def _require_plain(op: Op) -> None:
+def require_plain(op: Op) -> None:
     """Its tensors mean the same under any shape."""
     for value in (*op.operands, *op.outputs):
         require(value.elements and not value.sparse and not (value.quantization and value.quantization.per_channel))
 
 
 def _require_high_rank(op: Op) -> None:
-    _require_plain(op)
+    require_plain(op)
     require(any(len(value.shape) > MAX_RANK for value in (*op.operands, *op.outputs)))
 
 
 def _reduced_axes(op: Op) -> set[int]:
-    _require_plain(op)
+    require_plain(op)
     reduced = {axis_in(op.operands[0], axis) for axis in integers(op.operands[1])}
     require(reduced)
     return reduced
 
 
-@local("keep-a-dimension", *_ELEMENTWISE)
-def scalar_arithmetic(op: Op, emit: Emitter) -> None:
-    _require_plain(op)
-    require(not op.output.shape and not any(value.shape for value in op.operands))
-    finish(emit, again(emit, op, *(emit.reshape(value, [1]) for value in op.operands)), op.output)
-
-
-@local("keep-a-dimension", *_REDUCTIONS)
-def scalar_reduction(op: Op, emit: Emitter) -> None:
-    require(not op.output.shape)
-    reduce_one_axis(op, emit)
-
-
-@local("keep-a-dimension", "RESHAPE", "SQUEEZE")
-def scalar_reshape(op: Op, emit: Emitter) -> None:
-    x = op.operands[0]
-    require_movable(x, op.output)
-    require(not op.output.shape and not x.signature and x.elements == 1)
-    finish(emit, x, op.output)
-
-
-@local("reduce-one-axis", *_REDUCTIONS)
+@local("reduce-one-axis", *REDUCTIONS)
 def reduce_one_axis(op: Op, emit: Emitter) -> None:
     x, shape, reduced = op.operands[0], free_shape(op.operands[0]), sorted(_reduced_axes(op))
     kept = [axis for axis in range(len(shape)) if axis not in reduced]
     groups = [axis for axis in kept if axis < reduced[-1]], reduced, [axis for axis in kept if axis > reduced[-1]]
-    together = axes.permute(emit, x, [axis for group in groups for axis in group])
-    result = again(emit, op, emit.reshape(together, merged(shape, groups)), emit.constant([1]), keep_dims=True)
+    flat = emit.reshape(axes.permute(emit, x, [axis for group in groups for axis in group]), merged(shape, groups))
+    if x.quantization and op.type in ("SUM", "REDUCE_PROD"):  # CpuAcc takes these quantized, and gets them wrong.
+        total = emit.op(op.type, emit.op("DEQUANTIZE", flat, dtype="FLOAT32"), emit.constant([1]), keep_dims=True)
+        result = emit.op("QUANTIZE", total, dtype=op.output.dtype, quantization=op.output.quantization)
+    else:
+        result = again(emit, op, flat, emit.constant([1]), keep_dims=True)
     finish(emit, result, op.output)
 
 
-@local(_FEWER, *_REDUCTIONS)
+@local(_FEWER, *REDUCTIONS)
 def reduce_merged_axes(op: Op, emit: Emitter) -> None:
     _require_high_rank(op)
     x, shape, reduced = op.operands[0], free_shape(op.operands[0]), _reduced_axes(op)
@@ -82,7 +65,7 @@ def reduce_merged_axes(op: Op, emit: Emitter) -> None:
         finish(emit, result, op.output)
 
 
-@local(_FEWER, *_ELEMENTWISE)
+@local(_FEWER, *ELEMENTWISE)
 def elementwise_merged_axes(op: Op, emit: Emitter) -> None:
     _require_high_rank(op)
     shapes = [axes.padded_shape(value, len(op.output.shape)) for value in op.operands]

@@ -31,6 +31,7 @@ rules:
     why: TFLite 2.14 cannot open such a file, with or without a delegate. TFLite Micro does not check this.
     source: tflite/core/interpreter_builder.cc
     cause: quantization
+    rewrites: mend-bias-axis
 
   - id: rsqrt-int16-unprepared
     operators: RSQRT

@@ -103,3 +103,10 @@ rewrites:
         code: |
           converter.optimizations = []
           converter.target_spec.supported_types = []  # was: [tf.float16]
+
+  mend-bias-axis:
+    title: Put a bias's scales on its only axis
+    changes: model
+    explanation: >
+      Some old converters gave a depthwise convolution's bias the quantized_dimension of its filter, 3. Setting it to
+      0 changes no value, and lets TFLite open the file. Converting again does the same.

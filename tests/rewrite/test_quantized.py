@@ -1,8 +1,16 @@
+import random
+import tempfile
+from pathlib import Path
+
 import numpy as np
 import pytest
 
+from explorer.model import read_model
+from explorer.rewrite.load import load_draft
+from explorer.rewrite.save import save_draft
+from explorer.rewrite.transforms.scales import mend_bias_axis
 from tests.graphs import GraphBuilder, Quant, Spec
-from tests.rewrite.equivalence import assert_equivalent, seeded
+from tests.rewrite.equivalence import assert_equivalent, run, seeded
 
 
 def weights(g, rng, shape, axis=None):
@@ -35,7 +43,11 @@ def test_dynamic_range(kind, rng):
         x = g.input("FLOAT32", [1, 4, 4, 8])
         filters = weights(g, rng, [8, 3, 3, 8], 0) if kind == "CONV_2D" else weights(g, rng, [1, 3, 3, 8], 3)
         g.op(kind, [x, filters, bias], out=x, **window, **({} if kind == "CONV_2D" else {"depth_multiplier": 1}))
-    assert assert_equivalent(g, "dequantize-weights", tolerance=0.04).judged.cost[:3] == (0, 0, 0)
+    assert assert_equivalent(g, "dequantize-weights", also=["gather-not-lookup"], tolerance=0.04).judged.cost[:3] == (
+        0,
+        0,
+        0,
+    )
 
 
 @seeded
@@ -91,3 +103,33 @@ def test_16_bit_results_keep_coarse_steps():
         y = g.op("FULLY_CONNECTED", [coarse, filters, bias], out=Spec("INT16", [4, 1], Quant(0.001)))
         g.op("DEQUANTIZE", [y], out=Spec("FLOAT32", [4, 1]))
     assert_equivalent(g, "float-islands", tolerance=1e-3)
+
+
+@seeded
+def test_a_copy_that_changes_scale(rng):
+    g = GraphBuilder()
+    old, new = (Quant(rng.uniform(0.001, 0.1), zero) for zero in rng.sample(range(-128, 128), 2))
+    g.op(
+        "BROADCAST_TO",
+        [g.input("INT8", [1, 256], old), g.constant([3, 256])],
+        out=Spec("INT8", [3, 256], new),
+        version=3,
+    )
+    every = np.arange(-128, 128).reshape(1, 256)
+    assert_equivalent(g, "float-islands", also=["tile-not-broadcast"], inputs={0: every}, tolerance=0)
+
+
+@seeded
+def test_a_bias_with_its_filters_axis(rng):
+    def write(path, axis):
+        g = GraphBuilder()
+        x, filters = g.input("INT8", [1, 4, 4, 2], Quant(0.02)), weights(g, random.Random(seed), [1, 3, 3, 2], 3)
+        bias = g.constant([900, -400], Quant([0.02 * scale for scale in filters.quant.scale], axis=axis))
+        g.op("DEPTHWISE_CONV_2D", [x, filters, bias], out=x, stride_w=1, stride_h=1, depth_multiplier=1)
+        return g.write(path)
+
+    seed = rng.random()
+    with tempfile.TemporaryDirectory() as folder:
+        broken, sound, fixed = write(Path(folder, "broken"), 3), write(Path(folder, "sound"), 0), Path(folder, "fixed")
+        save_draft(mend_bias_axis(load_draft(broken, read_model(broken)), {}), fixed)
+        np.testing.assert_array_equal(run(fixed), run(sound))

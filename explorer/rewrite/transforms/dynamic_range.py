@@ -32,10 +32,7 @@ def _with_float_weights(verdicts: Verdicts, op: Op, emit: Retyper) -> None:
         if value not in emit.twins:
             emit.twins[value] = _as_float(value)
     inputs = tuple(emit.twins[value] if value in weights else value for value in op.inputs)
-    if op.type == "EMBEDDING_LOOKUP":  # The delegate has no such operator.
-        emit.op("GATHER", inputs[1], inputs[0], out=op.output)
-    else:
-        emit.ops.append(replace(op, inputs=inputs))
+    emit.ops.append(replace(op, inputs=inputs))
 
 
 def _as_float(weights: Value) -> Value:

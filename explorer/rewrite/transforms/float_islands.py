@@ -34,7 +34,7 @@ _LSTM_EXTRAS = (9, 10, 11, 16, 17, 20, 21, 22, 23)  # Peepholes, projection and 
 
 @local("float-islands", *_SCALE_BLIND, *_RESCALING, exact=False)
 def float_island(op: Op, emit: Emitter) -> None:
-    # The results of these can depend on a constant table, which would grow fourfold.
+    # A table of embeddings would grow fourfold.
     require(not (op.type in MOVERS and op.operands[0].constant))
     for out, real in _in_float(op, emit, {}).items():
         emit.op("QUANTIZE", real, out=out)
@@ -81,7 +81,8 @@ def _without_16_bits(op: Op, emit: Retyper) -> None:
     source = op.operands[0]
     if op.type == "DEQUANTIZE":
         require(source in emit.twins or source.constant)
-        return emit.forward(emit.twins.get(source) or real_constant(source), op.output)
+        emit.forward(emit.twins.get(source) or real_constant(source), op.output)
+        return
     if op.type == "QUANTIZE":
         require(_is_quantized(op.output))
         results = {op.output: source if source.dtype == "FLOAT32" else _twin(source, emit)}
@@ -157,7 +158,7 @@ def _clamped(real: Value, out: Value, op: Op, emit: Emitter) -> Value:
     """Calibration leaves results that saturate, and later layers count on it."""
     low, high = _range(out)
     if op.type in ("ADD", "SUB", "QUANTIZE") and any(_step(out) > _COARSE * _step(x) > 0 for x in op.operands):
-        # So does the rounding, where a large operand such as an attention mask has made the steps coarse.
+        # A large operand, such as an attention mask, has made the steps so coarse that the rounding matters too.
         steps = emit.op("ADD", emit.op("MUL", real, filled(emit, 1 / _step(out), real)), filled(emit, 0.5, real))
         real = emit.op("MUL", emit.op("FLOOR", steps), filled(emit, _step(out), real))
     if op.options.get("fused_activation_function") not in ("RELU", "RELU6"):

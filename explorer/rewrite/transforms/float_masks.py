@@ -182,7 +182,7 @@ def _in_256ths(steps: Array, scale: float) -> Array:
 
 
 def _may_be_nan(value: Value, block: Block) -> bool:
-    """Whether it comes from the kind of operator whose NaNs a SELECT is there to hide, since the last weighted layer."""
+    """Whether an operator since the last weighted layer can make NaNs, which a SELECT may be there to hide."""
     sources = [value]
     for source in sources:  # The list grows as it is walked.
         if source.dtype == _FLOAT and source.constant and not source.sparse and np.isnan(source.array).any():

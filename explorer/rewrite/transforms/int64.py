@@ -111,7 +111,8 @@ def _narrow(chosen: set[Op], op: Op, emit: Retyper) -> None:
         # The CASTs at the boundary are left as they are.
         require(source.dtype != "INT32" and (source.dtype != "INT64" or _existing_twin(source, emit)))
         if source.dtype == "INT64" and op.output.dtype == "INT32":
-            return emit.forward(_twin(source, emit), op.output)
+            emit.forward(_twin(source, emit), op.output)
+            return
         op = replace(op, options={})
     if op.type in _TYPE_OPTION:
         op = replace(op, options={**op.options, _TYPE_OPTION[op.type]: "INT32"})

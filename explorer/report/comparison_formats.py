@@ -73,7 +73,8 @@ def comparison_to_text(comparison: Comparison) -> str:
     lines = [wrapped(comparison.headline), ""]
     lines += [wrapped(_description(column), f"{LETTERS[at]}  ", "   ") for at, column in enumerate(columns)]
     verdicts = ["from the log" if c.basis == "log" else "predicted" if c.confirmed else "unconfirmed" for c in columns]
-    heads = [("", letters), ("Outcome", [column.outcome for column in columns]), ("Verdict", verdicts)]
+    outcomes: list[str] = [column.outcome for column in columns]
+    heads = [("", letters), ("Outcome", outcomes), ("Verdict", verdicts)]
     lines += ["", *_table([*heads, *figure_rows(comparison)])]
     for title, differs in (("Findings that differ", True), ("Findings in every column", False)):
         if rows := [row for row in comparison.findings if row.differs == differs]:

@@ -50,12 +50,12 @@ rewrites:
     changes: model
     explanation: >
       CpuAcc and GpuAcc do not broadcast a matrix product, and operands of unequal rank can fail to load on any
-      backend. With one shared matrix, fold the batch into the rows. Otherwise repeat the smaller operand.
+      backend. Repeat the smaller operand. Folding the batch into the rows does not last: the converter undoes it.
     snippets:
       - label: TensorFlow
         code: |
           # x is [batch, rows, k] and w is [k, n]
-          y = tf.reshape(tf.matmul(tf.reshape(x, [-1, k]), w), [batch, rows, n])
+          y = tf.matmul(x, tf.tile(tf.reshape(w, [1, k, n]), [batch, 1, 1]))
 
           # q is [batch, heads, rows, k] and keys is [batch, 1, k, n]
           scores = tf.matmul(q, tf.tile(keys, [1, heads, 1, 1]))

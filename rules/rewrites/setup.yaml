@@ -92,6 +92,8 @@ rewrites:
     title: Try a newer Arm NN
     changes: release
     explanation: Later releases add operators and remove some checks. With the model, --armnn shows what one would change.
+    snippets:
+      - {label: Shell, language: shell, code: explorer compare model.tflite --armnn 23.08 --armnn 25.11}
 
   enable-backend:
     title: Use an Arm NN that was built with this backend

@@ -26,7 +26,8 @@ rewrites:
       - label: TensorFlow
         code: |
           # was: tf.gather_nd(scores, tf.where(scores > 0.5))
-          kept = scores * tf.cast(scores > 0.5, scores.dtype)
+          mask = -tf.floor(tf.clip_by_value(0.5 - scores, -1.0, 0.0))  # 1.0 where scores > 0.5, with no BOOL
+          kept = scores * mask
 
   match-ranks:
     title: Give both operands the same rank

@@ -8,5 +8,5 @@ rewrites:
       - label: Keras
         code: |
           # was: Conv1D(64, 3, dilation_rate=2)(x)
-          wide = keras.layers.Reshape((1, length, channels))(x)
-          y = keras.layers.Reshape((-1, 64))(keras.layers.Conv2D(64, (1, 3), dilation_rate=(1, 2))(wide))
+          wide = tf.expand_dims(x, 1)  # Keras's Reshape would make a free batch a dynamic tensor.
+          y = tf.squeeze(keras.layers.Conv2D(64, (1, 3), dilation_rate=(1, 2))(wide), 1)

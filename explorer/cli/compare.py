@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from explorer.view.session import Session
 
 _NO_LOG = "none"
-_LOG_SUFFIXES = (".log", ".txt")
+_LOG_SUFFIXES = (".log", ".txt", ".log.gz", ".txt.gz")
 
 
 @dataclass(frozen=True)

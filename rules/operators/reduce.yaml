@@ -124,3 +124,25 @@ rules:
     source: acl/src/runtime/NEON/functions/NEReduceMean.cpp
     cause: quantization
     rewrites: reduce-one-axis
+
+  - id: cpu-sum-keeps-input-scale
+    operators: SUM
+    backends: CpuAcc
+    stage: run
+    when: {all: [{quantized: {of: input}}, {quantization_differs: {of: [input, output]}}]}
+    message: ""
+    why: CpuAcc stores a quantized sum with the input's scale and zero point, whatever the output's are.
+    source: acl/src/core/NEON/kernels/NEReductionOperationKernel.cpp
+    cause: quantization
+    rewrites: float-islands
+
+  - id: cpu-sum-negative-zero-point
+    operators: SUM
+    backends: CpuAcc
+    stage: run
+    when: {all: [{quantized: {of: input}}, {not: *requantizes}, sum_offset_wraps]}
+    message: ""
+    why: Along any axis but the last, CpuAcc then gets the sums of the last columns wrong.
+    source: acl/src/cpu/kernels/reduction_layer/generic/neon/impl.h
+    cause: quantization
+    rewrites: float-islands

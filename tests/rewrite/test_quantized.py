@@ -109,14 +109,15 @@ def test_16_bit_results_keep_coarse_steps():
 def test_a_copy_that_changes_scale(rng):
     g = GraphBuilder()
     old, new = (Quant(rng.uniform(0.001, 0.1), zero) for zero in rng.sample(range(-128, 128), 2))
-    g.op(
-        "BROADCAST_TO",
-        [g.input("INT8", [1, 256], old), g.constant([3, 256])],
-        out=Spec("INT8", [3, 256], new),
-        version=3,
-    )
-    every = np.arange(-128, 128).reshape(1, 256)
-    assert_equivalent(g, "float-islands", also=["tile-not-broadcast"], inputs={0: every}, tolerance=0)
+    g.op("GATHER", [g.input("INT8", [1, 256], old), g.constant([0, 0, 0])], out=Spec("INT8", [3, 256], new))
+    assert_equivalent(g, "float-islands", inputs={0: np.arange(-128, 128).reshape(1, 256)}, tolerance=0)
+
+
+@seeded
+def test_a_sum_that_changes_scale(rng):
+    g, out = GraphBuilder(), Spec("INT8", [8, 1], Quant(rng.uniform(0.2, 0.5), rng.randint(-30, 30)))
+    g.op("SUM", [g.input("INT8", [8, 4], Quant(0.1)), g.constant([1])], out=out, keep_dims=True)
+    assert assert_equivalent(g, "float-islands", backends="CpuAcc", tolerance=0.03).judged.cost[:3] == (0, 0, 0)
 
 
 @seeded

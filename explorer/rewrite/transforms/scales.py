@@ -9,7 +9,7 @@ from explorer.rewrite.emit import Emitter, NotApplicable, require
 from explorer.rewrite.registry import Phase, Verdicts, local, whole
 from explorer.rewrite.retype import filled, like
 
-_COPIERS = ("BROADCAST_TO", "TILE", "GATHER", "GATHER_ND", "TRANSPOSE", "SLICE", "STRIDED_SLICE", "REVERSE_V2")
+_COPIERS = ("TILE", "GATHER", "GATHER_ND", "TRANSPOSE", "SLICE", "STRIDED_SLICE", "REVERSE_V2")
 
 
 @local("float-islands", *_COPIERS)

@@ -100,3 +100,10 @@ def test_five_dimensional_pad(rng):
     shape, amounts = sizes(rng, 5, 5, smallest=2), [[rng.randint(0, 1), 1] for _ in range(5)]
     g = single("PAD", "FLOAT32", shape, (np.sum(amounts, axis=1) + shape).tolist(), amounts)
     assert_equivalent(g, FEWER, backends="CpuAcc")
+
+
+@seeded
+def test_sum_with_a_negative_zero_point(rng):
+    rows, columns = rng.randint(2, 4), rng.choice([4, 20])
+    g = single("SUM", "INT8", [2, rows, columns], [2, 1, columns], [1], keep_dims=True)
+    assert not assert_equivalent(g, "reduce-one-axis", backends="CpuAcc", tolerance=0.05).judged.cost.wrong

@@ -25,7 +25,7 @@ function command({ allow, skip } = { allow: [], skip: [] }) {
 function offer(error) {
   show(
     error ? "fatal" : "gpu",
-    el("p", error ?? "Some of the changes below can be made in the file itself, with no new conversion."),
+    el("p", error ?? "Some of the changes below can be tried on the file itself, with no new conversion."),
     host.fix ? el("button.primary", { onclick: () => make({ allow: [], skip: [] }) }, "See what a fix gains") : command(),
   );
 }

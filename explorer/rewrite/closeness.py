@@ -21,6 +21,7 @@ _INDEX_SHARE = 0.01
 class Difference:
     largest: float  # As a share of the output's range. Infinite where shapes differ, or a number became NaN.
     acceptable: bool
+    indices: bool = False  # These have no meaningful range, so `largest` is the share of them that differ.
 
 
 def difference(
@@ -42,17 +43,18 @@ def difference(
     if not finite.any():
         return None
     want, error = want[finite], np.abs(want[finite] - got[finite])
-    largest = float(error.max() / (np.ptp(want) or np.abs(want).max() or 1))
+    indices = wanted[0].dtype.kind in "biu" and not stepped
+    largest = float(np.mean(error > 0) if indices else error.max() / (np.ptp(want) or np.abs(want).max() or 1))
     if tolerance is not None or not largest:
         acceptable = largest <= (tolerance or 0)
-    elif wanted[0].dtype.kind in "biu" and not stepped:  # Indices and flags: a near tie may go the other way.
+    elif indices:  # A near tie may go the other way.
         uncommon = want.size - np.unique(want, return_counts=True)[1].max()
         acceptable = np.count_nonzero(error) <= _INDEX_SHARE * uncommon + quantized
     elif quantized:  # One rounding that goes the other way spreads through the layers after it.
         acceptable = np.sqrt(np.mean(error**2)) <= _QUANTIZED_NOISE * want.std() + _QUANTIZED_STEPS * stepped
     else:
         acceptable = error.max() <= FLOAT_SHARE * np.ptp(want) + _FLOAT_ROUNDING * np.abs(want).max()
-    return Difference(largest, bool(acceptable))
+    return Difference(largest, bool(acceptable), indices)
 
 
 def _flat(arrays: Sequence[Array]) -> Array:

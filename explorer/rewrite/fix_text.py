@@ -34,7 +34,7 @@ def check_in_words(check: Check) -> str:
         return f"UNCHECKED: {check.problem}. Compare the two models' results yourself."
     if check.status == "failed":
         return f"The check failed: after {check.at_fault}, {check.problem}."
-    found = f"the largest difference is {check.difference:.2g} of the range of {check.output}"
+    found = f"the largest difference is {check.difference:.2g} of the {check.share_of} of {check.output}"
     words = (
         f"Checked in LiteRT on {count(check.runs, 'run')}: {found if check.difference else 'the results are the same'}."
     )
@@ -42,7 +42,7 @@ def check_in_words(check: Check) -> str:
         return words
     return (
         f"{words} That is with dynamic-range weights as floats in both. The original also rounds its activations, and "
-        f"the two files as they are differ by {check.difference_as_stored:.2g}."
+        f"the two files as they are differ by up to {check.difference_as_stored:.2g}."
     )
 
 

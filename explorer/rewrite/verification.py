@@ -28,6 +28,7 @@ class Check:
     runs: int = 0
     difference: float | None = None  # The largest, as a share of its output's range.
     output: str | None = None  # Where that is.
+    share_of: Literal["range", "values"] = "range"  # For indices and flags, it is the share of values that differ.
     difference_as_stored: float | None = None  # For dynamic-range models: with the original's rounding left in.
 
 
@@ -84,12 +85,14 @@ class _Trial:
             return Check("unchecked", "the original gives no finite results on these inputs")
         output, worst = max(differences.items(), key=lambda item: (not item[1].acceptable, item[1].largest))
         check = Check("passed", runs=sum(map(len, self.inputs.values())), difference=worst.largest, output=output)
+        check = replace(check, share_of="values" if worst.indices else "range")
         if self.wanted is not self.as_stored:
             rounded = (found.largest for _, found in self._differences(self.as_stored, as_stored))
             check = replace(check, difference_as_stored=max(rounded, default=None))
         if worst.acceptable:
             return check
-        how = f"by {worst.largest:.2g} of its range" if math.isfinite(worst.largest) else "in shape or in being finite"
+        amount = f"{'in' if worst.indices else 'by'} {worst.largest:.2g} of its {check.share_of}"
+        how = amount if math.isfinite(worst.largest) else "in shape or in being finite"
         return replace(check, status="failed", problem=f"the output {output} differs {how}")
 
     def _differences(self, wanted: Runs, found: Runs) -> Iterator[tuple[str, Difference]]:

@@ -154,3 +154,8 @@ EVERY_TENTH = RAMP % 10 == 0
 )
 def test_tolerances(wanted, found, stepped, acceptable):
     assert difference([wanted], [found], stepped=stepped, quantized=stepped, tolerance=None).acceptable == acceptable
+
+
+def test_indices_differ_by_the_share_of_them_that_changed():
+    found = difference([RAMP], [RAMP + 500 * EVERY_TENTH], stepped=False, quantized=False, tolerance=0.2)
+    assert (found.largest, found.acceptable) == (0.1, True)

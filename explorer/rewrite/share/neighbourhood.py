@@ -69,6 +69,9 @@ def _needed_by(operator: Operator, cut: Cut, needs: Needs) -> Iterator[Operator]
         is_handle = producer and subgraph.tensors[index].dtype in ("RESOURCE", "VARIANT")  # No caller can supply one.
         if producer and (is_handle or (needs.sources and _unpacks_weights(subgraph, producer))):
             yield producer
+    if operator is cut.focus:  # A handle among a model's outputs would make TFLite refuse the delegate.
+        handles = (index for index in operator.outputs if subgraph.tensors[index].dtype == "RESOURCE")
+        yield from (reader for index in handles for reader in subgraph.consumers.get(index, [])[:1])
     if needs.sources:
         yield from arithmetic(subgraph, steering_inputs(subgraph, operator))
     if operator.type in _READS_STATE:

@@ -31,9 +31,9 @@ def _elements(tensor: Tensor, subgraph: Subgraph, random: np.random.Generator) -
     dtype, size = np.dtype(tensor.dtype.lower()), tensor.elements
     if dtype.kind in "fc":
         unit = random.random(size, np.float32)
-        # A matrix keeps its output near its input's range. The rest is positive, as a divisor or a root's argument.
+        # A matrix keeps its output near its input in range. The rest suits a divisor, a root or a threshold.
         fan_in = math.prod(tensor.shape[1:]) if sum(extent > 1 for extent in tensor.shape) > 1 else 0
-        return (2 * unit - 1) / math.sqrt(fan_in) if fan_in else 0.5 + unit
+        return (2 * unit - 1) / math.sqrt(fan_in) if fan_in else 0.25 + unit / 2
     if dtype.kind == "b":
         return random.integers(0, 2, size)
     if tensor.quantization or dtype.itemsize == 1:

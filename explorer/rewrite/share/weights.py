@@ -21,7 +21,7 @@ def random_bytes(tensor: Tensor, subgraph: Subgraph) -> NDArray[np.uint8]:
         return np.frombuffer(header.tobytes() + b"a" * tensor.elements, np.uint8)
     random = np.random.default_rng([_SEED, subgraph.index, tensor.index])
     if tensor.dtype == "INT4":
-        return random.integers(0, 8, tensor.nbytes, np.uint8) * np.uint8(0x11)
+        return random.integers(0, 256, tensor.nbytes, np.uint8)
     if tensor.dtype.lower() not in np.sctypeDict:
         return np.zeros(tensor.nbytes, np.uint8)
     return _elements(tensor, subgraph, random).astype(tensor.dtype.lower(), copy=False).view(np.uint8)

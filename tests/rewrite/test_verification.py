@@ -2,6 +2,7 @@
 
 import math
 import os
+import signal
 from dataclasses import replace
 
 import numpy as np
@@ -119,18 +120,21 @@ def test_a_dynamic_range_model_is_judged_without_its_rounding(tmp_path):
     assert check["difference"] < 0.0005 < check["difference_as_stored"]
 
 
-def test_a_crash_or_a_hang_is_survived(tmp_path, monkeypatch):
-    with pytest.raises(runner.CannotRun, match="crashed"):
-        runner.apart(_Aborts(), squares(tmp_path))
-    monkeypatch.setattr(runner, "_SECONDS", 0)
-    assert "did not finish" in explorer.fix(squares(tmp_path)).headline
+class _OnArrival:
+    """Calls a function in the process that unpickles it, in place of a kernel that aborts or hangs."""
 
-
-class _Aborts:
-    """Ends the process that unpickles it, as a kernel's failed assertion would."""
+    def __init__(self, function):
+        self.function = function
 
     def __reduce__(self):
-        return os.abort, ()
+        return self.function, ()
+
+
+def test_a_crash_or_a_hang_is_survived(tmp_path):
+    with pytest.raises(runner.CannotRun, match="crashed"):
+        runner.apart(_OnArrival(os.abort), squares(tmp_path))
+    with pytest.raises(runner.CannotRun, match="did not finish"):
+        runner.apart(_OnArrival(signal.pause), squares(tmp_path), seconds=0.5)
 
 
 RAMP = np.arange(-100, 100)

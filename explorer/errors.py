@@ -4,10 +4,27 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Iterable
+from pathlib import PurePath
+
+_PACKAGE = PurePath(__file__).parent
 
 
 class ExplorerError(Exception):
     """Something that the user can put right. The message is one line that names the cause."""
+
+
+def own_fault(error: Exception) -> str:
+    """One line for an error that we did not foresee, with enough in it for a bug report."""
+    import traceback
+
+    if isinstance(error, MemoryError):
+        return "Ran out of memory. The model may be damaged, or too large for this machine."
+    frames = [
+        frame for frame in traceback.extract_tb(error.__traceback__) if _PACKAGE in PurePath(frame.filename).parents
+    ]
+    where = f" at {PurePath(frames[-1].filename).relative_to(_PACKAGE)}:{frames[-1].lineno}" if frames else ""
+    what = " ".join(str(error).split())[:200]
+    return f"Arm NN Explorer itself failed{where} ({type(error).__name__}: {what}). Please report this."
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> ExplorerError:

@@ -10,11 +10,12 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from explorer.errors import ExplorerError, unknown_name
+from explorer.errors import ExplorerError, own_fault, unknown_name
 from explorer.report.as_text import printable
 
 _COMMANDS = ("serve", "check", "fix", "compare", "trace", "strip", "extract", "explain")
 BAD_INPUT = 2
+OWN_FAULT = 70  # Python's own status for a traceback is 1, which would read as a verdict.
 
 
 class _Parser(argparse.ArgumentParser):
@@ -38,6 +39,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # As under `| head`. Python flushes again at exit, so give it somewhere to write.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        print(f"explorer: {printable(own_fault(error))}", file=sys.stderr)
+        return OWN_FAULT
     return status
 
 

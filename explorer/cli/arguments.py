@@ -33,6 +33,15 @@ def add_target(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--rules", metavar="DIR", help="rules to add or override, for a patched build")
 
 
+def add_host(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--host",
+        default="127.0.0.1",
+        metavar="ADDRESS",
+        help="where to serve (default: %(default)s); any other address needs the token in the printed URL",
+    )
+
+
 def parse_options(options: list[str]) -> dict[str, str]:
     for option in options:
         if "=" not in option:

@@ -17,7 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from explorer.cli.arguments import Commands, add_inputs, add_target, parse_options, target_keywords
+from explorer.cli.arguments import Commands, add_host, add_inputs, add_target, parse_options, target_keywords
 from explorer.errors import ExplorerError, unknown_name
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ def add_parser(commands: Commands) -> None:
     add_inputs(parser)
     add_target(parser)
     parser.add_argument("--sample", metavar="NAME", help="open one of the samples, with its log")
+    add_host(parser)
     parser.add_argument("--port", type=int, metavar="N", help="default: 8050, or any free port if that is busy")
     parser.add_argument("--no-browser", action="store_true", help="print the URL without opening it")
     parser.set_defaults(run=run)
@@ -58,22 +59,26 @@ def serve(args: argparse.Namespace, open_inputs: Callable[[Session, Path], None]
     """Serve until stopped. `open_inputs(session, folder of uploads)` sets what a new tab shows."""
     import webbrowser
 
-    from explorer.view.server import HOST, bind, create_app
+    from explorer.view.access import access_for
+    from explorer.view.server import bind, create_app
     from explorer.view.session import Session
 
+    access = access_for(args.host, socket.gethostname())
     _stop_cleanly_on_signals()
     with contextlib.suppress(KeyboardInterrupt), tempfile.TemporaryDirectory(prefix="armnn-explorer-") as uploads:
         session = Session(Path(uploads), parse_options(args.option), args.rules)
         open_inputs(session, Path(uploads))
-        server = bind(create_app(session), args.port)
-        url = f"http://{HOST}:{server.port}/"
+        server = bind(create_app(session, access), args.port, access.host)
+        url = access.url(server.port)
         print(url, flush=True)
-        if not _has_display():
+        if access.token:
+            print("Whoever has this URL can see the open files. The connection is not encrypted.", file=sys.stderr)
+        elif not _has_display():
             print(
                 f"No display here. On your own machine, run this and open the URL:\n  {_tunnel(server.port)}",
                 file=sys.stderr,
             )
-        elif not args.no_browser:
+        if _has_display() and not args.no_browser:
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         print("Press Ctrl+C to stop.", file=sys.stderr)
         server.serve_forever()

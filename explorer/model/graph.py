@@ -67,6 +67,10 @@ class Tensor:
         return max(math.prod(self.shape), 0)
 
     @property
+    def has_fixed_width(self) -> bool:
+        return self.dtype in _BITS
+
+    @property
     def nbytes(self) -> int:
         """The size in memory. Types without a fixed width count as one byte an element."""
         return (self.elements * _BITS.get(self.dtype, 8) + 7) // 8

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
+from graphlib import CycleError, TopologicalSorter
 
-from explorer.model.graph import ABSENT, Graph, Subgraph
-from explorer.model.tables import BrokenFileError
+from explorer.model.graph import ABSENT, Graph, Subgraph, Tensor
+from explorer.model.tables import BrokenFileError, check_limit
 
 MAX_RANK = 64
+MAX_TENSOR_ELEMENTS = 2**48
+MAX_CALL_DEPTH = 64
 
 
 def check_integrity(graph: Graph) -> None:
@@ -16,9 +20,7 @@ def check_integrity(graph: Graph) -> None:
     for subgraph in graph.subgraphs:
         _check_tensors(subgraph)
         _check_acyclic(subgraph)
-    for operator in graph.operators():
-        if operator.options and operator.calls:
-            _check_range(f"operator {operator.id}", "subgraph", operator.calls, 0, len(graph.subgraphs))
+    _check_calls(graph)
     for signature in graph.signatures:
         _check_range("a signature", "subgraph", [signature.subgraph], 0, len(graph.subgraphs))
         ports = [*signature.inputs.values(), *signature.outputs.values()]
@@ -40,8 +42,36 @@ def _check_tensors(subgraph: Subgraph) -> None:
             _check_range(f"operator {operator.id}", "tensor", operator.inputs, ABSENT, count)
             _check_range(f"operator {operator.id}", "tensor", operator.outputs, 0, count)
     for tensor in subgraph.tensors:
-        if len(tensor.shape) > MAX_RANK:
-            raise BrokenFileError(f"tensor {tensor.index} claims {len(tensor.shape):,} dimensions")
+        _check_shape(tensor)
+
+
+def _check_shape(tensor: Tensor) -> None:
+    rank = max(len(tensor.shape), len(tensor.signature or ()))
+    if rank > MAX_RANK:
+        raise BrokenFileError(f"tensor {tensor.index} claims {rank:,} dimensions")
+    if min(tensor.shape, default=0) < 0 or math.prod(filter(None, tensor.shape)) > MAX_TENSOR_ELEMENTS:
+        raise BrokenFileError(f"tensor {tensor.index} claims the shape {list(tensor.shape)}")
+    if tensor.constant and tensor.has_fixed_width and not tensor.sparse and tensor.stored_bytes < tensor.nbytes:
+        raise BrokenFileError(
+            f"tensor {tensor.index} is {tensor.type_and_shape}, which takes {tensor.nbytes:,} bytes, "
+            f"but has {tensor.stored_bytes:,}"
+        )
+
+
+def _check_calls(graph: Graph) -> None:
+    """Later stages follow calls by recursion."""
+    callees: dict[int, set[int]] = {}
+    for operator in graph.operators():
+        if operator.options and operator.calls:
+            _check_range(f"operator {operator.id}", "subgraph", operator.calls, 0, len(graph.subgraphs))
+            callees.setdefault(operator.subgraph, set()).update(operator.calls)
+    depths: dict[int, int] = {}
+    try:
+        for index in TopologicalSorter(callees).static_order():
+            depths[index] = max((depths[callee] + 1 for callee in callees.get(index, ())), default=0)
+    except CycleError as error:
+        raise BrokenFileError(f"subgraph {error.args[1][0]} calls itself, directly or through others") from None
+    check_limit(max(depths.values(), default=0), MAX_CALL_DEPTH, "levels of subgraphs that call one another")
 
 
 def _check_acyclic(subgraph: Subgraph) -> None:

@@ -16,6 +16,7 @@ Positions: TypeAlias = NDArray[np.int64]  # Byte positions in the file; 0 stands
 
 # Vectors may overlap, so a small file can claim any number of elements.
 MAX_ELEMENTS = 20_000_000
+MAX_TABLES = 2_000_000
 
 
 class BrokenFileError(Exception):
@@ -25,6 +26,15 @@ class BrokenFileError(Exception):
 class PastEndError(BrokenFileError):
     def __init__(self) -> None:
         super().__init__("it refers to data past its end, so it is probably truncated")
+
+
+class TooLargeError(BrokenFileError):
+    """Past one of the limits in docs/safety.md."""
+
+
+def check_limit(number: int, limit: int, what: str) -> None:
+    if number > limit:
+        raise TooLargeError(f"it has {number:,} {what}, and the limit is {limit:,}")
 
 
 def _read(data: NDArray[np.uint8], positions: Positions, dtype: str) -> NDArray[Any]:
@@ -97,8 +107,14 @@ class Tables:
         flat = tuple(_read(self.data, positions, dtype).tolist())
         return [flat[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
-    def children(self, field: int) -> tuple[Tables, list[slice]]:
+    def children(
+        self, field: int, what: str = "entries in one list", limit: int = MAX_TABLES
+    ) -> tuple[Tables, list[slice]]:
         """The tables in every vector, as one batch, and the slice of it that each owner holds."""
+        number = int(self.spans(field, 4)[1].sum())
+        if number * 4 > len(self.data):  # Each takes four bytes to refer to, unless lists overlap.
+            raise BrokenFileError(f"it claims {number:,} {what}, more than a file of its size can hold")
+        check_limit(number, limit, what)
         positions, ends = self._elements(field, 4)
         slices = [slice(start, end) for start, end in zip([0, *ends], ends, strict=False)]
         return Tables(self.data, self._follow(positions)), slices

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,16 +11,20 @@ from numpy.typing import NDArray
 from explorer.model.buffers import Buffer, read_buffers
 from explorer.model.graph import Graph, Operator, Quantization, Signature, Subgraph, Tensor
 from explorer.model.stripped import METADATA_NAME, with_mark
-from explorer.model.tables import BrokenFileError, Tables
+from explorer.model.tables import BrokenFileError, Tables, check_limit
 from explorer.model.tflite_schema import OptionReader, custom_options, dtype_name, operator_name
+
+MAX_SUBGRAPHS = 20_000
+MAX_OPERATORS = 500_000
+MAX_CUSTOM_NAME = 1_000  # Every operator of the type repeats it in the report.
 
 
 def read_tflite(data: NDArray[np.uint8], name: str, release: Callable[[], None] = lambda: None) -> Graph:
     model = Tables.root(data)
     metadata, _ = model.children(6)
     entries = dict(zip(metadata.strings(0), metadata.scalars(1, "<u4"), strict=True))
-    buffers = read_buffers(model.children(4)[0], stripped=METADATA_NAME in entries, release=release)
-    subgraphs, _ = model.children(2)
+    buffers = read_buffers(model.children(4, "buffers")[0], stripped=METADATA_NAME in entries, release=release)
+    subgraphs, _ = model.children(2, "subgraphs", MAX_SUBGRAPHS)
     tensors, operators = _tensors(subgraphs, buffers), _operators(subgraphs, model.children(1)[0])
     columns = subgraphs.strings(4), tensors, operators, subgraphs.vectors(1, "<i4"), subgraphs.vectors(2, "<i4")
     graph = Graph(
@@ -43,7 +48,7 @@ def _quantizations(tables: Tables) -> list[Quantization | None]:
 
 
 def _tensors(subgraphs: Tables, buffers: list[Buffer]) -> list[tuple[Tensor, ...]]:
-    tables, owners = subgraphs.children(0)
+    tables, owners = subgraphs.children(0, "tensors")
     buffer_indices = tables.scalars(2, "<u4")
     if max(buffer_indices, default=0) >= len(buffers):
         raise BrokenFileError(f"a tensor uses buffer {max(buffer_indices)} of {len(buffers)}")
@@ -74,19 +79,20 @@ def _operators(subgraphs: Tables, opcodes: Tables) -> list[tuple[Operator, ...]]
     # Codes up to 127 may stand in the old one-byte field alone.
     codes = list(map(max, opcodes.scalars(0, "i1"), opcodes.scalars(3, "<i4")))
     types, custom_names, versions = list(map(operator_name, codes)), opcodes.strings(1), opcodes.scalars(2, "<i4", 1)
-    tables, owners = subgraphs.children(3)
+    check_limit(max(map(len, custom_names), default=0), MAX_CUSTOM_NAME, "characters in a custom operator's name")
+    tables, owners = subgraphs.children(3, "operators", MAX_OPERATORS)
     kinds = tables.scalars(0, "<u4")
     if max(kinds, default=-1) >= len(codes):
         raise BrokenFileError(f"an operator uses operator code {max(kinds)} of {len(codes)}")
     inputs, outputs, blobs = tables.vectors(1, "<i4"), tables.vectors(2, "<i4"), tables.blobs(5)
     first_kinds, first_tables = tables.scalars(3, "u1"), tables.tables(4).positions.tolist()
     second_kinds, second_tables = tables.scalars(11, "u1"), tables.tables(12).positions.tolist()
-    reader = OptionReader(tables.data.data)
+    reader, read_custom = OptionReader(tables.data.data), cache(custom_options)
 
     def operator(subgraph: int, index: int, row: int) -> Operator:
         kind, custom_name = kinds[row], None
         if types[kind] == "CUSTOM":
-            custom_name, options = custom_names[kind], custom_options(blobs[row])
+            custom_name, options = custom_names[kind], read_custom(blobs[row])
         elif second_kinds[row]:
             options = reader.builtin("BuiltinOptions2", second_kinds[row], second_tables[row])
         else:

@@ -12,9 +12,10 @@ import tflite
 from flatbuffers import flexbuffers
 
 from explorer.model.graph import OptionValue
-from explorer.model.tables import BrokenFileError, PastEndError
+from explorer.model.tables import BrokenFileError, PastEndError, check_limit
 
 _MAX_OPTION_ELEMENTS = 4096
+_MAX_ELEMENTS_IN_ALL_OPTIONS = 2_000_000
 _ENUM_FIELDS = {
     "padding": "Padding",
     "fused_activation_function": "ActivationFunctionType",
@@ -74,6 +75,7 @@ class OptionReader:
 
     def __init__(self, data: memoryview) -> None:
         self._data = data
+        self._elements = 0  # Many tables may point at one long vector.
         self._seen: dict[tuple[type, int, bytes], Mapping[str, OptionValue]] = {}
 
     def builtin(self, union: str, kind: int, position: int) -> Mapping[str, OptionValue]:
@@ -94,6 +96,8 @@ class OptionReader:
         table = table_class()
         table.Init(self._data, position)
         options = {field[0]: _value(table, *field) for field in _fields(table_class)}
+        self._elements += sum(len(value) for value in options.values() if isinstance(value, tuple))
+        check_limit(self._elements, _MAX_ELEMENTS_IN_ALL_OPTIONS, "entries in its operators' options")
         # Vectors and strings lie outside the table, so equal table bytes say nothing about them.
         if not any(isinstance(v, tuple | str) and name not in _ENUM_FIELDS for name, v in options.items()):
             self._seen[key] = options

@@ -9,7 +9,10 @@ from pathlib import Path
 from typing import IO
 
 from explorer.errors import ExplorerError
+from explorer.report.wording import size
 
+MAX_UPLOAD_BYTES = 16 * 10**9
+_SPARE_BYTES = 50 * 10**6  # Left free, so that an upload does not starve the rest of the machine.
 _CHUNK_BYTES = 1 << 20
 _NAME_LENGTH = 200
 
@@ -18,6 +21,10 @@ _NAME_LENGTH = 200
 class File:
     path: Path
     name: str  # What the user calls it.
+
+
+def _cannot_store(file: File, why: str) -> ExplorerError:
+    return ExplorerError(f"Cannot store {file.name}: {why}. Give its path to `explorer serve`, which makes no copy.")
 
 
 class Files:
@@ -31,17 +38,21 @@ class Files:
         self._by_key[key] = File(path, path.name)
         return key
 
-    def receive(self, name: str, stream: IO[bytes]) -> str:
+    def receive(self, name: str, stream: IO[bytes], length: int) -> str:
+        """`length` is what the browser announced, and `stream` ends there."""
         key = secrets.token_hex(12)
         file = File(self._upload_dir / key, " ".join(name.split())[:_NAME_LENGTH] or "The upload")
+        if length > MAX_UPLOAD_BYTES:
+            raise _cannot_store(file, f"it is {size(length)}, and the limit for uploads is {size(MAX_UPLOAD_BYTES)}")
         try:
+            free = shutil.disk_usage(self._upload_dir).free
+            if length > free - _SPARE_BYTES:
+                raise _cannot_store(file, f"it is {size(length)}, and the disk is too full, with {size(free)} free")
             with file.path.open("wb") as out:
                 shutil.copyfileobj(stream, out, _CHUNK_BYTES)
             self._by_key[key] = file
         except OSError as error:
-            raise ExplorerError(
-                f"Cannot store {file.name}: {error.strerror}. Give its path to `explorer serve`."
-            ) from None
+            raise _cannot_store(file, (error.strerror or str(error)).lower()) from None
         finally:
             if key not in self._by_key:
                 file.path.unlink(missing_ok=True)

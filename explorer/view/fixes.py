@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
 from explorer.analysis import Inputs
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, own_fault
 from explorer.view.files import File
 from explorer.view.payload import Json
 
@@ -67,9 +67,8 @@ class Fixes:
                 job.state = {"fix": _fix(job, inputs, request)}
             except ExplorerError as error:
                 job.state = {"error": str(error)}
-            finally:
-                if "progress" in job.state:
-                    job.state = {"error": "The fix failed. The server's terminal shows why."}
+            except Exception as error:
+                job.state = {"error": own_fault(error)}
 
 
 def _fix(job: _Job, inputs: Inputs, request: Request) -> Json:

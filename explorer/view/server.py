@@ -2,31 +2,28 @@
 
 from __future__ import annotations
 
+import errno
 import logging
 import mimetypes
 import socket
 from importlib.resources import files
 from typing import cast
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl
 
 import dash
 import dash_cytoscape
 from flask import Blueprint, Flask, Response, current_app, request, send_file
+from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, make_server
 
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, own_fault
 from explorer.resources import data_dir
+from explorer.view.access import LOCAL, LOOPBACK, Access, guard
 from explorer.view.payload import to_json
 from explorer.view.session import Session
 from explorer.view.shell import fill_shell, stylesheet
 
-HOST = "127.0.0.1"
 DEFAULT_PORT = 8050
-_LOCAL_NAMES = ("127.0.0.1", "localhost", "::1")
-_POLICY = (
-    "default-src 'self' data: blob:; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'; "
-    "frame-ancestors 'none'"
-)
 
 api = Blueprint("explorer", __name__)
 
@@ -39,26 +36,16 @@ def _json(payload: object, status: int = 200) -> Response:
     return Response(to_json(payload), status, {"Cache-Control": "no-store"}, mimetype="application/json")
 
 
-@api.before_app_request
-def refuse_other_sites() -> Response | None:
-    """Any port is allowed in Host, since an SSH tunnel may use another one at its near end."""
-    if urlsplit(f"//{request.host}").hostname not in _LOCAL_NAMES:
-        return _json({"error": "This server answers only to localhost."}, 403)
-    if request.headers.get("Origin", f"http://{request.host}") != f"http://{request.host}":
-        return _json({"error": "This server answers only to its own page."}, 403)
-    return None
-
-
-@api.after_app_request
-def keep_the_page_local(response: Response) -> Response:
-    response.headers["Content-Security-Policy"] = _POLICY
-    response.headers["X-Content-Type-Options"] = "nosniff"
-    return response
-
-
 @api.errorhandler(ExplorerError)
 def bad_input(error: ExplorerError) -> Response:
     return _json({"error": str(error)}, 400)
+
+
+@api.errorhandler(Exception)
+def unforeseen(error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return _json({"error": error.description}, error.code or 400)
+    return _json({"error": own_fault(error)}, 500)
 
 
 @api.get("/api/greeting")
@@ -83,7 +70,10 @@ def comparison() -> Response:
 
 @api.put("/api/files")
 def upload() -> Response:
-    return _json({"key": _session().files.receive(request.args.get("name", ""), request.stream)})
+    if request.content_length is None and "Transfer-Encoding" in request.headers:
+        raise ExplorerError("An upload must state its length.")
+    key = _session().files.receive(request.args.get("name", ""), request.stream, request.content_length or 0)
+    return _json({"key": key})
 
 
 @api.post("/api/fixes")
@@ -107,10 +97,11 @@ def plotly_script() -> Response:
     return send_file(str(files("plotly") / "package_data" / "plotly.min.js"))
 
 
-def create_app(session: Session) -> Flask:
+def create_app(session: Session, access: Access = LOCAL) -> Flask:
     mimetypes.add_type("text/javascript", ".js")  # Some systems say text/plain, and browsers refuse such modules.
     server = Flask(__name__, static_folder=None)
     server.extensions["explorer"] = session
+    guard(server, access)
     server.register_blueprint(api)
     app = dash.Dash(
         __name__,
@@ -132,15 +123,22 @@ def create_app(session: Session) -> Flask:
     return server
 
 
-def bind(app: Flask, port: int | None) -> BaseWSGIServer:
-    """Listen on loopback. A busy port is an error only if it was asked for."""
+def bind(app: Flask, port: int | None, host: str = LOOPBACK) -> BaseWSGIServer:
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    with _listen(host, port) as listener:
+        return make_server(host, listener.getsockname()[1], app, threaded=True, fd=listener.fileno())
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    """A busy port is an error only if it was asked for."""
+    if not 0 <= (port or 0) <= 65535:
+        raise ExplorerError(f"Cannot listen on port {port}: ports go from 0 to 65535.")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server((HOST, DEFAULT_PORT if port is None else port))
-    except (OSError, OverflowError) as error:
-        if port is not None:
-            why = "ports go from 0 to 65535" if isinstance(error, OverflowError) else "it is in use or reserved"
-            raise ExplorerError(f"Cannot listen on port {port}: {why}. Choose another, or leave out --port.") from None
-        listener = socket.create_server((HOST, 0))
-    with listener:
-        return make_server(HOST, listener.getsockname()[1], app, threaded=True, fd=listener.fileno())
+        return socket.create_server((host, DEFAULT_PORT if port is None else port), family=family)
+    except (OSError, TypeError) as error:  # TypeError: a name that cannot be encoded.
+        if getattr(error, "errno", None) not in (errno.EADDRINUSE, errno.EACCES):
+            raise ExplorerError(f"Cannot listen on {host}: it is not an address of this machine.") from None
+    if port is None:
+        return _listen(host, 0)
+    raise ExplorerError(f"Cannot listen on port {port}: it is in use or reserved. Choose another, or leave out --port.")

@@ -29,7 +29,7 @@ def serving(*arguments, command="serve", **environment):
     with subprocess.Popen(serve_command(*arguments, command=command), env=os.environ | environment, **pipes) as process:
         try:
             url = process.stdout.readline().strip()
-            assert url.startswith("http://127.0.0.1:"), process.stderr.read()
+            assert url.startswith("http://127.0.0."), process.stderr.read()
             yield Server(url, process)
         finally:
             process.terminate()

@@ -1,11 +1,10 @@
 // All that depends on Cytoscape's formats, and on dash-cytoscape's insides (whose version is pinned for that).
 
 import { byId, nextFrame } from "./dom.js";
-import { faceOf } from "./faces.js";
-import { isFaded, verdictOf } from "./model.js";
-import { lookOf } from "./placement.js";
-
-const STRAIGHT_END = 20; // An edge leaves and enters a box vertically for this long.
+import { faceOf, lookOfBox } from "./faces.js";
+import { route } from "./marks.js";
+import { isFaded } from "./model.js";
+import { operatorsIn } from "./scene.js";
 
 /** The instance that dash-cytoscape mounts, freed from the wrapper. */
 export async function takeCytoscape() {
@@ -27,6 +26,7 @@ export function stylesheet(theme) {
       "underlay-shape": "round-rectangle",
     },
     "node.from, node.to, node.unknown": { "border-style": "dashed" },
+    "node.fold": { "border-style": "double", "border-width": 5 },
     "node.faded": { opacity: 0.3 },
     "node.implicated": { "underlay-color": theme("highlight"), "underlay-opacity": 0.16, "underlay-padding": 6 },
     "node.selected": {
@@ -53,26 +53,28 @@ export const nodeId = (box) => `box${box.index}`;
 export const edgeId = (edge) => `edge${edge.index}`;
 
 export function nodeElement(box, subgraph, state) {
-  const look = box.kind === "operator" && lookOf(verdictOf(state.result, subgraph.operators[box.ref]));
+  const look = lookOfBox(box, subgraph, state);
+  const faded = look && operatorsIn(subgraph, box).every((operator) => isFaded(state.result, operator));
   const { width, height, x, y, index } = box;
   const colour = state.theme(look ? look.key : "edge");
   return {
     data: { id: nodeId(box), box: index, width, height, colour, face: faceOf(box, subgraph, state) },
     position: { x, y },
-    classes: look ? [look.key, ...(isFaded(state.result, subgraph.operators[box.ref]) ? ["faded"] : [])] : box.kind,
+    classes: [box.kind, look?.key, faded && "faded"].filter(Boolean),
     pannable: true,
   };
 }
 
+/** A tensor is labelled once, however many edges carry it; an input's own box shows its type. */
+export function edgeLabel({ source, target, tensor: { readers, type } }) {
+  if (source.kind === "fold" || (source.kind === "operator" && target.kind === "fold")) return type;
+  const isFirst = !readers.length || (target.kind === "operator" && readers[0].index === target.ref);
+  return isFirst && source.kind === "operator" ? type : "";
+}
+
 export function edgeElement(edge) {
-  const { source, target, bends } = edge;
-  const reach = target.width * 0.3;
-  const entry = Math.max(-reach, Math.min(reach, ((bends.at(-2) ?? source.x) - target.x) / 4));
-  const points = [
-    source.x, source.y + source.height / 2 + STRAIGHT_END,
-    ...bends,
-    target.x + entry, target.y - target.height / 2 - STRAIGHT_END,
-  ];
+  const { source, target } = edge;
+  const { entry, points } = route(edge);
   // Cytoscape wants control points as a share of the line between the centres, and a distance from it.
   const [dx, dy] = [target.x - source.x, target.y - source.y];
   const length = Math.hypot(dx, dy);
@@ -82,10 +84,7 @@ export function edgeElement(edge) {
     weights.push((x * dx + y * dy) / length ** 2);
     distances.push((y * dx - x * dy) / length);
   }
-  // A tensor is labelled once, however many edges carry it; an input's own box shows its type.
-  const { readers, type } = edge.tensor;
-  const isFirst = !readers.length || (target.kind === "operator" && readers[0].index === target.ref);
-  const label = isFirst && source.kind === "operator" ? type : "";
+  const label = edgeLabel(edge);
   return {
     data: {
       id: edgeId(edge), source: nodeId(source), target: nodeId(target), weights, distances, label,

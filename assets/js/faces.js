@@ -1,7 +1,8 @@
 // The picture on each box, as an SVG that Cytoscape paints. Sizes are those of explorer/view/layout.py.
 
+import { count } from "./dom.js";
 import { isFaded, verdictOf } from "./model.js";
-import { EVIDENCE, lookOf } from "./placement.js";
+import { EVIDENCE, lookOf, tally } from "./placement.js";
 
 const HEAD_HEIGHT = 46;
 const ROW_HEIGHT = 17;
@@ -69,6 +70,43 @@ function operatorFace({ width, height }, operator, { result, theme, view }) {
   ];
 }
 
+/** A fold's [[look, number of operators]], the worst first. It is kept, since a fold may hold thousands. */
+function foldTally(fold, { result, view }) {
+  if (fold.tally?.result !== result || fold.tally.view !== view) {
+    fold.tally = { result, view, counts: tally(result, fold.operators).reverse() };
+  }
+  return fold.tally.counts;
+}
+
+/** An operator's look, or the worst in a fold. Other boxes have none. */
+export function lookOfBox(box, subgraph, state) {
+  if (box.kind === "fold") return foldTally(box, state)[0][0];
+  return box.kind === "operator" ? lookOf(verdictOf(state.result, subgraph.operators[box.ref])) : null;
+}
+
+function foldFace(fold, state) {
+  const { width, first, last, times, size } = fold;
+  const { theme } = state;
+  const counts = foldTally(fold, state);
+  const { key } = counts[0][0];
+  const ink = theme(key === "fatal" ? "on-fatal" : "text");
+  const line = (content, y, fill, font, more) =>
+    text(content, { x: MARGIN, y, room: width - 2 * MARGIN, fill, font: `${font} ${theme("sans")}`, ...more });
+  const which = first === last ? `Block ${first}` : `Blocks ${first} to ${last}`;
+  const ends = fold.hidesEnds ? `, ${fold.ends} inputs and outputs` : "";
+  return [
+    svg("rect", { width, height: HEAD_HEIGHT, fill: theme(key === "fatal" ? key : `${key}-soft`) }),
+    line(`Repeated block × ${last - first + 1}`, 20, ink, "700 13.5px"),
+    line("click to open ▾", 20, ink, "italic 10.5px", { x: width - MARGIN, anchor: "end" }),
+    line(`${which} of ${times}, ${count(size, "operator")} each${ends}`, 37, ink, "11px"),
+    ...counts.slice(0, 6).map(([look, number], position) => {
+      const place = { x: MARGIN + (position % 2) * (width / 2 - 4), room: width / 2 - 8 };
+      const y = HEAD_HEIGHT + (counts.length > 4 ? 16 : 24) + Math.floor(position / 2) * ROW_HEIGHT;
+      return line(`${look.mark} ${number.toLocaleString("en")} ${look.text}`, y, theme(`${look.key}-ink`), "600 11px", place);
+    }),
+  ];
+}
+
 function endFace({ kind, width }, tensor, { theme }) {
   const centred = { x: width / 2, room: width - 14, anchor: "middle" };
   return [
@@ -87,6 +125,7 @@ function stubFace({ kind, ref, width }, subgraph, { theme }) {
 export function faceOf(box, subgraph, state) {
   let parts;
   if (box.kind === "operator") parts = operatorFace(box, subgraph.operators[box.ref], state);
+  else if (box.kind === "fold") parts = foldFace(box, state);
   else if (box.kind === "input" || box.kind === "output") parts = endFace(box, subgraph.tensors[box.ref], state);
   else parts = stubFace(box, subgraph, state);
   const picture = svg("svg", { width: box.width, height: box.height }, ...parts);

@@ -1,38 +1,35 @@
 // The graph pane. Cytoscape owns the camera, and holds only the elements near the viewport.
 
 import { edgeElement, edgeId, nodeElement, nodeId, stylesheet } from "./cytoscape.js";
-import { byId } from "./dom.js";
-import { clearOverview, paintOverview } from "./overview.js";
+import { byId, freshContext } from "./dom.js";
+import { lookOfBox } from "./faces.js";
+import { blockOf, isFolding, withOpen } from "./folds.js";
+import { paintTags, paintUnder, tagAt, tagsFor } from "./marks.js";
+import { verdictOf } from "./model.js";
+import { DETAIL_ZOOM, paintOverview } from "./overview.js";
+import { showPicture } from "./picture.js";
+import { lookOf } from "./placement.js";
+import { repeatsOf } from "./repeats.js";
+import { currentScene, operatorsIn, within } from "./scene.js";
 import { goTo, state, update, watch } from "./store.js";
 import { computeStrip, mountStrip, paintStrip } from "./strip.js";
+import { WALKING_KEYS } from "./walk.js";
 
 const READING_ZOOM = 1;
-const DETAIL_ZOOM = 0.35; // Below it no text is legible, and the overview takes over.
 const MAX_ZOOM = 2.5;
 const LIVE_ELEMENTS = 1000;
 const NEAR = 250; // Elements this far outside the viewport are kept ready.
-const EMPTY = { boxes: [], edges: [], operators: [] };
+const EMPTY = { boxes: [], edges: [] };
 
 let cy;
 let pending = false;
 let detailed = true;
-
-const currentSubgraph = () => state.model?.subgraphs[state.subgraph] ?? EMPTY;
-
-function within(margin) {
-  const { x1, x2, y1, y2 } = cy.extent();
-  const { boxes, edges } = currentSubgraph();
-  const inRows = (top, bottom) => bottom > y1 - margin && top < y2 + margin;
-  const inColumns = (box) => box.x + box.width / 2 > x1 - margin && box.x - box.width / 2 < x2 + margin;
-  return {
-    boxes: boxes.filter((box) => inRows(box.y - box.height / 2, box.y + box.height / 2) && inColumns(box)),
-    edges: edges.filter((edge) => inRows(edge.source.y, edge.target.y)),
-  };
-}
+let tags = [];
+let lastScene = null; // What the camera was last pointed at.
 
 /** Make Cytoscape hold exactly these boxes and edges. */
 function feed({ boxes, edges }) {
-  const subgraph = currentSubgraph();
+  const subgraph = currentScene();
   const nodes = [...new Set([...boxes, ...edges.flatMap((edge) => [edge.source, edge.target])])];
   const wanted = new Set([...nodes.map(nodeId), ...edges.map(edgeId)]);
   cy.batch(() => {
@@ -43,11 +40,27 @@ function feed({ boxes, edges }) {
   });
 }
 
-function highlight(subgraph) {
-  const implicated = new Set(state.finding ? [...state.finding.operators, ...state.finding.path] : []);
+/** The box that shows an operator, or the fold that hides it. */
+function boxOf(id, scene) {
+  const operator = state.model?.byId.get(id);
+  return operator?.subgraph === state.subgraph ? (scene.foldOf[operator.index] ?? scene.boxes[operator.index]) : null;
+}
+
+/** The boxes of the open finding. They are kept, since it may have thousands and this runs in each frame. */
+function implicatedBoxes(scene) {
+  const { finding } = state;
+  if (scene.implicated?.finding !== finding) {
+    const ids = finding ? [...finding.operators, ...finding.path] : [];
+    scene.implicated = { finding, boxes: new Set(ids.map((id) => boxOf(id, scene))) };
+  }
+  return scene.implicated.boxes;
+}
+
+function highlight(scene) {
+  const [implicated, selected] = [implicatedBoxes(scene), boxOf(state.selected, scene)];
   for (const node of cy.nodes()) {
-    const id = subgraph.operators[node.data("box")]?.id;
-    node.toggleClass("selected", id === state.selected).toggleClass("implicated", implicated.has(id));
+    const box = scene.boxes[node.data("box")];
+    node.toggleClass("selected", box === selected).toggleClass("implicated", implicated.has(box));
   }
   for (const edge of cy.edges()) edge.toggleClass("selected", edge.connectedNodes(".selected").nonempty());
 }
@@ -55,7 +68,8 @@ function highlight(subgraph) {
 function paint() {
   pending = false;
   if (!state.result) return;
-  const near = within(NEAR);
+  const scene = currentScene();
+  const near = within(scene, cy.extent(), NEAR);
   detailed = cy.zoom() >= DETAIL_ZOOM && near.boxes.length <= LIVE_ELEMENTS;
   // In a very wide layer most edges are far to one side; keep those that touch a box nearby.
   if (detailed && near.edges.length > LIVE_ELEMENTS) {
@@ -63,9 +77,16 @@ function paint() {
     near.edges = near.edges.filter((edge) => boxes.has(edge.source) || boxes.has(edge.target));
   }
   feed(detailed ? near : EMPTY);
-  if (detailed) clearOverview();
-  else paintOverview(near, currentSubgraph(), cy, state);
-  paintStrip(within(0).boxes);
+  const [under, over] = [freshContext(byId("overview")), freshContext(byId("tags"))];
+  const [zoom, pan] = [cy.zoom(), cy.pan()];
+  const seen = { boxes: within({ shown: near.boxes, edges: [] }, cy.extent()).boxes, edges: near.edges };
+  tags = detailed ? tagsFor(seen, scene, state, cy.extent().y1) : [];
+  if (detailed) {
+    for (const context of [under, over]) context.transform(zoom, 0, 0, zoom, pan.x, pan.y);
+    paintUnder(under, near, scene, state);
+    paintTags(over, tags, state);
+  } else paintOverview(under, near, scene, { zoom, pan }, state);
+  paintStrip(seen.boxes);
 }
 
 function paintSoon() {
@@ -79,25 +100,19 @@ function lookAt(x, y, zoom) {
   cy.viewport({ zoom, pan });
 }
 
-/** The graph's extent, with a margin. Its top is at 0. */
-function bounds() {
-  let [left, right, bottom] = [0, 0, 0];
-  for (const { x, y, width, height } of currentSubgraph().boxes) {
-    [left, right] = [Math.min(left, x - width), Math.max(right, x + width)];
-    bottom = Math.max(bottom, y + height);
-  }
-  return { left, right, bottom };
-}
-
 function reveal() {
-  const box = currentSubgraph().boxes[state.reveal?.box];
+  const { box: index, keepFolded } = state.reveal ?? {};
+  const fold = currentScene().foldOf[index];
+  if (fold && !keepFolded) unfold(fold, index);
+  const scene = (lastScene = currentScene());
+  const box = scene.foldOf[index] ?? scene.boxes[index];
   if (!box) return;
   cy.resize();
   const zoom = Math.max(cy.zoom(), READING_ZOOM);
   const [halfWidth, halfHeight] = [cy.width() / 2 / zoom, cy.height() / 2 / zoom];
   // Show the box among its neighbours, not beside empty space.
-  const y = Math.max(Math.min(box.y, bounds().bottom - halfHeight), halfHeight - 24);
-  const xs = currentSubgraph().boxes
+  const y = Math.max(Math.min(box.y, scene.bounds.bottom - halfHeight), halfHeight - 24);
+  const xs = scene.shown
     .filter((other) => Math.abs(other.y - box.y) < halfHeight / 2 && Math.abs(other.x - box.x) < halfWidth * 1.2)
     .map((other) => other.x);
   const slack = Math.max(0, halfWidth - box.width / 2 - 16);
@@ -105,8 +120,46 @@ function reveal() {
   lookAt(Math.max(box.x - slack, Math.min(box.x + slack, middle)), y, zoom);
 }
 
+/** Opens the block that holds a box. What hangs on a block, such as an input, opens with the box that it is tied to. */
+function unfold(fold, index) {
+  const { subgraph } = currentScene();
+  const tied = subgraph.edges.filter(({ source, target }) => source.index === index || target.index === index);
+  const candidates = [index, ...tied.flatMap(({ source, target }) => [source.index, target.index])];
+  const inside = candidates.find((other) => other >= fold.start && other < fold.end);
+  update({ folds: withOpen(state.folds, blockOf(subgraph, inside).id) });
+}
+
+/** After folding or unfolding, the selected box, else the one in the middle, stays where it was on the screen. */
+function holdStill() {
+  const [before, after] = [lastScene, currentScene()];
+  lastScene = after;
+  if (before?.subgraph !== after.subgraph || before === after) return;
+  const { x1, x2, y1, y2 } = cy.extent();
+  const { boxes } = within(before, cy.extent());
+  const selected = boxOf(state.selected, before);
+  const old = boxes.includes(selected) ? selected : nearest(before.shown, { x: (x1 + x2) / 2, y: (y1 + y2) / 2 });
+  const index = old.start ?? old.index;
+  const box = after.foldOf[index] ?? after.boxes[index];
+  cy.panBy({ x: Math.round((old.x - box.x) * cy.zoom()), y: Math.round((old.y - box.y) * cy.zoom()) });
+}
+
+function nearest(boxes, { x, y }) {
+  const distance = (box) => Math.hypot(box.x - x, box.y - y);
+  return boxes.reduce((best, box) => (distance(box) < distance(best) ? box : best), boxes[0]);
+}
+
+function toggleFolding() {
+  update({ folds: isFolding(currentScene().subgraph, state.folds) ? "off" : "on" });
+}
+
+function drawFoldButton() {
+  const { subgraph } = currentScene();
+  byId("fold").hidden = !repeatsOf(subgraph).length;
+  byId("fold").textContent = isFolding(subgraph, state.folds) ? "Unfold all" : "Fold repeats";
+}
+
 function fit() {
-  const { left, right, bottom } = bounds();
+  const { left, right, bottom } = currentScene().bounds;
   const zoom = Math.min(READING_ZOOM, cy.width() / (right - left), (cy.height() - 24) / bottom);
   lookAt((left + right) / 2, bottom / 2, zoom);
 }
@@ -126,9 +179,16 @@ function onWheel(event) {
   } else cy.panBy({ x: -dx, y: -dy });
 }
 
+/** The first operator that has the fold's worst verdict: that is what a click on it asks about. */
+function worstIn(fold) {
+  const worst = lookOfBox(fold, currentScene(), state);
+  return fold.operators.find((operator) => lookOf(verdictOf(state.result, operator)) === worst);
+}
+
 function activate(box) {
-  const { boxes, operators, tensors } = currentSubgraph();
+  const { boxes, operators, tensors } = currentScene();
   if (box.kind === "operator") update({ selected: operators[box.ref].id });
+  else if (box.kind === "fold") goTo(worstIn(box).id);
   else if (box.kind === "from" || box.kind === "to") {
     if (boxes[box.ref].kind === "operator") goTo(operators[box.ref].id);
     else update({ reveal: { box: box.ref } });
@@ -139,16 +199,38 @@ function activate(box) {
 }
 
 function onTap({ target, position }) {
-  if (target !== cy) return activate(currentSubgraph().boxes[target.data("box")]);
+  const scene = currentScene();
+  byId("drawing").focus({ preventScroll: true });
+  const tag = tagAt(tags, position);
+  if (tag) return tag.action();
+  if (target !== cy) return activate(scene.boxes[target.data("box")]);
   if (detailed) return;
-  const distance = (box) => Math.hypot(box.x - position.x, box.y - position.y);
-  const operators = within(0).boxes.filter((box) => box.kind === "operator");
-  const [nearest] = operators.sort((a, b) => distance(a) - distance(b));
-  if (nearest) goTo(currentSubgraph().operators[nearest.ref].id);
+  const box = nearest(within(scene, cy.extent()).boxes.filter((near) => operatorsIn(scene, near).length), position);
+  if (box) goTo(operatorsIn(scene, box)[0].id);
+}
+
+const KEYS = {
+  ...WALKING_KEYS,
+  f: toggleFolding,
+  "+": () => zoomBy(1.5),
+  "=": () => zoomBy(1.5),
+  "-": () => zoomBy(1 / 1.5),
+  0: fit,
+};
+
+/** Keys work wherever they mean nothing else: Enter on a button, and arrows in a panel, keep their usual jobs. */
+function onKey(event) {
+  const { key, target, ctrlKey, metaKey, altKey } = event;
+  if (!KEYS[key] || ctrlKey || metaKey || altKey || !state.model || state.tab !== "graph") return;
+  if (document.body.dataset.screen !== "explorer" || target.closest("input, textarea, select, dialog")) return;
+  if (key in WALKING_KEYS && !target.matches("body, #drawing")) return;
+  event.preventDefault();
+  KEYS[key]();
 }
 
 function redrawAll() {
   cy.elements().remove();
+  drawFoldButton();
   computeStrip();
   paintSoon();
 }
@@ -167,11 +249,16 @@ export function mountGraph(cytoscape) {
   cy.minZoom(1e-5);
   cy.maxZoom(MAX_ZOOM);
   cy.on("viewport", paintSoon).on("tap", onTap);
-  cy.on("mouseover mouseout", "node", ({ type }) => byId("graph").classList.toggle("over-node", type === "mouseover"));
+  cy.on("mousemove", ({ target, position }) => {
+    byId("graph").classList.toggle("over-node", target !== cy || Boolean(tagAt(tags, position)));
+  });
+  document.addEventListener("keydown", onKey);
   byId("drawing").addEventListener("wheel", onWheel, { capture: true, passive: false });
   byId("zoom-in").onclick = () => zoomBy(1.5);
   byId("zoom-out").onclick = () => zoomBy(1 / 1.5);
   byId("zoom-fit").onclick = fit;
+  byId("fold").onclick = toggleFolding;
+  byId("picture").onclick = () => showPicture(cy);
   mountStrip();
 
   // A notebook may lay the cell out late, or hide it: look at the operator again when the pane gains a size.
@@ -185,7 +272,9 @@ export function mountGraph(cytoscape) {
   }).observe(byId("drawing"));
 
   watch(["theme"], ({ theme }) => cy.style(stylesheet(theme)));
-  watch(["result", "view", "subgraph", "theme"], redrawAll);
+  watch(["result", "view", "matches", "subgraph", "theme"], redrawAll);
+  watch(["folds"], holdStill);
+  watch(["folds"], redrawAll);
   watch(["selected", "finding"], paintSoon);
   watch(["reveal"], reveal);
 }

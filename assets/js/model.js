@@ -7,7 +7,7 @@ export function readModel(payload) {
   const subgraphs = payload.subgraphs.map((subgraph, index) => readSubgraph(subgraph, index, payload.shared));
   const operators = subgraphs.flatMap((subgraph) => subgraph.operators);
   const byId = new Map(operators.map((operator) => [operator.id, operator]));
-  return { name: payload.name, bytes: payload.bytes, subgraphs, operators, byId };
+  return { name: payload.name, bytes: payload.bytes, macs: payload.macs, signatures: payload.signatures, subgraphs, operators, byId };
 }
 
 function readSubgraph(payload, subgraph, shared) {
@@ -51,8 +51,9 @@ export function verdictOf(result, operator, which = state.view === "predicted" ?
 
 const differing = new WeakMap();
 
-/** While differences are shown, the operators that are as predicted recede. */
+/** What the search and filters leave out recedes, as do operators that are as predicted while differences are shown. */
 export function isFaded(result, operator) {
+  if (state.matches && !state.matches.has(operator)) return true;
   if (state.view !== "differences") return false;
   if (!differing.has(result)) differing.set(result, new Set(result.differences));
   return !differing.get(result).has(operator.id);

@@ -1,19 +1,15 @@
 // The zoomed-out graph, painted on a plain canvas: there, Cytoscape would hold too many elements.
 
-import { byId, freshContext } from "./dom.js";
-import { isFaded, verdictOf } from "./model.js";
-import { lookOf } from "./placement.js";
+import { lookOfBox } from "./faces.js";
+import { isFaded } from "./model.js";
+import { operatorsIn } from "./scene.js";
 
+export const DETAIL_ZOOM = 0.35; // Below it no text is legible, and the overview takes over.
 const SMALLEST = 3; // Pixels. A problem stays visible at any zoom.
 const MARKS_FROM = 8;
 
-export function clearOverview() {
-  byId("overview").width = 0;
-}
-
-export function paintOverview({ boxes, edges }, subgraph, cy, { result, theme, selected }) {
-  const context = freshContext(byId("overview"));
-  const [zoom, pan] = [cy.zoom(), cy.pan()];
+export function paintOverview(context, { boxes, edges }, subgraph, { zoom, pan }, state) {
+  const { result, theme, selected } = state;
   const at = (x, y) => [x * zoom + pan.x, y * zoom + pan.y];
 
   context.strokeStyle = theme("edge");
@@ -27,7 +23,8 @@ export function paintOverview({ boxes, edges }, subgraph, cy, { result, theme, s
 
   const painted = boxes.map((box) => {
     const operator = box.kind === "operator" ? subgraph.operators[box.ref] : null;
-    return { box, operator, look: operator && !isFaded(result, operator) ? lookOf(verdictOf(result, operator)) : null };
+    const faded = operatorsIn(subgraph, box).every((inside) => isFaded(result, inside));
+    return { box, operator, look: faded ? null : lookOfBox(box, subgraph, state) };
   });
   painted.sort((a, b) => (a.look?.alarm ?? -1) - (b.look?.alarm ?? -1));
   Object.assign(context, { textAlign: "center", textBaseline: "middle", lineWidth: 3 });
@@ -41,7 +38,7 @@ export function paintOverview({ boxes, edges }, subgraph, cy, { result, theme, s
     if (operator?.id === selected) context.strokeRect(x - width / 2 - 3, y - height / 2 - 3, width + 6, height + 6);
     if (look && height >= MARKS_FROM) {
       context.fillStyle = theme("panel");
-      context.fillText(look.mark, x, y);
+      context.fillText(box.kind === "fold" ? `× ${box.last - box.first + 1}` : look.mark, x, y);
     }
   }
 }

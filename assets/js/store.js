@@ -1,5 +1,8 @@
 // The viewer's state. Each part watches the keys that it draws, and parts talk to each other only through here.
 
+// `placement` is the key of a look in placement.js.
+export const NO_FILTERS = { query: "", placement: "", type: "", dtype: "" };
+
 export const state = {
   model: null, // See model.js.
   log: null,
@@ -8,14 +11,24 @@ export const state = {
   tab: "graph",
   view: "actual", // Or "predicted", or "differences", which shows the actual placements that were not predicted.
   subgraph: 0,
+  folds: "", // Which repeated blocks are folded, as text: see folds.js.
   selected: null, // An operator's id.
   finding: null, // The finding whose operators are highlighted.
+  ...NO_FILTERS,
+  matches: null, // The operators that those let through; see matching.js.
+  sort: "id", // Of the operator table; see columns.js.
   fix: null, // What fixing the model gains on this target, once the user has asked.
-  reveal: null, // {box} of the current subgraph, to bring into view. A new object each time.
+  reveal: null, // {box} of the current subgraph, to bring into view, unfolding it unless `keepFolded`. A new object each time.
   line: null, // {number} of a log line, likewise.
 };
 
 const watchers = [];
+const derived = [];
+
+/** Keeps `state[name]` computed from other keys, before any watcher sees them. */
+export function derive(name, keys, compute) {
+  derived.push({ name, keys, compute });
+}
 
 export function watch(keys, draw) {
   watchers.push({ keys, draw });
@@ -24,6 +37,11 @@ export function watch(keys, draw) {
 export function update(changes) {
   const changed = Object.keys(changes).filter((key) => state[key] !== changes[key]);
   Object.assign(state, changes);
+  for (const { name, keys, compute } of derived) {
+    const before = state[name];
+    if (keys.some((key) => changed.includes(key))) state[name] = compute(state);
+    if (state[name] !== before) changed.push(name);
+  }
   for (const { keys, draw } of watchers) {
     if (keys.some((key) => changed.includes(key))) draw(state);
   }

@@ -37,10 +37,11 @@ export function paintStrip(visibleBoxes) {
     paint(worst, length);
     if (usual !== worst && worst.key !== "fatal") paint(usual, length - TIP);
   });
-  const shown = visibleBoxes.filter((box) => box.kind === "operator");
+  const shown = visibleBoxes.filter((box) => box.kind === "operator" || box.kind === "fold");
   if (!shown.length) return;
   const scale = height / currentOperators().length;
-  const [first, last] = [shown[0].ref, shown.at(-1).ref + 1];
+  const first = shown.reduce((least, box) => Math.min(least, box.start ?? box.ref), Infinity);
+  const last = shown.reduce((most, box) => Math.max(most, box.end ?? box.ref + 1), 0);
   context.strokeStyle = state.theme("text");
   context.lineWidth = 1.5;
   context.strokeRect(1, first * scale, width - 2, Math.max((last - first) * scale, 4));
@@ -48,8 +49,10 @@ export function paintStrip(visibleBoxes) {
 
 export function mountStrip() {
   const strip = byId("strip");
-  strip.onpointerdown = strip.onpointermove = (event) => {
-    const band = bands[Math.floor((event.offsetY / strip.clientHeight) * bands.length)];
-    if (event.buttons === 1 && band) update({ reveal: { box: band.box } });
+  // Dragging passes over folds; the block where it ends is opened.
+  strip.onpointerdown = strip.onpointermove = strip.onpointerup = ({ type, offsetY, buttons, button }) => {
+    const band = bands[Math.floor((offsetY / strip.clientHeight) * bands.length)];
+    const isDone = type === "pointerup" && button === 0;
+    if (band && (buttons === 1 || isDone)) update({ reveal: { box: band.box, keepFolded: !isDone } });
   };
 }

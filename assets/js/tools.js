@@ -3,8 +3,12 @@
 import { byId, count, el, fill } from "./dom.js";
 import { problems } from "./model.js";
 import { goTo, state, update, watch } from "./store.js";
+import { mountSubgraphs } from "./subgraphs.js";
 
-const stops = ({ result, view }) => (view === "differences" ? result.differences : problems(result));
+function stops({ result, view, matches }) {
+  if (matches) return [...matches.keys()].map((operator) => operator.id);
+  return view === "differences" ? result.differences : problems(result);
+}
 
 function step(by) {
   const ids = state.result ? stops(state) : [];
@@ -15,20 +19,15 @@ function step(by) {
 function drawTabs({ tab, model, log }) {
   for (const button of byId("tabs").children) {
     button.ariaSelected = String(button.dataset.tab === tab);
+    button.tabIndex = button.dataset.tab === tab ? 0 : -1; // The arrows reach the others.
     if (button.dataset.tab !== "comparison") button.hidden = button.dataset.tab === "log" ? !log : !model;
   }
   for (const pane of document.querySelectorAll(".pane")) pane.classList.toggle("current", pane.dataset.pane === tab);
 }
 
-function drawSubgraphs({ model, subgraph }) {
-  const subgraphs = model?.subgraphs ?? [];
-  fill(byId("subgraph"), subgraphs.map(({ name }, index) => el("option", { value: index }, `${index}: ${name}`)));
-  Object.assign(byId("subgraph"), { value: subgraph, hidden: subgraphs.length < 2 });
-}
-
-function drawStepper({ result, view, selected }) {
-  const ids = stops({ result, view });
-  const noun = view === "differences" ? "Difference" : "Problem";
+function drawStepper({ result, view, matches, selected }) {
+  const ids = stops({ result, view, matches });
+  const noun = matches ? "Result" : view === "differences" ? "Difference" : "Problem";
   const current = ids.indexOf(selected);
   byId("stepper").hidden = !ids.length;
   fill(byId("problems"), current < 0 ? count(ids.length, noun.toLowerCase()) : `${noun} ${current + 1} of ${ids.length}`);
@@ -36,14 +35,13 @@ function drawStepper({ result, view, selected }) {
 
 export function mountTools() {
   for (const button of byId("tabs").children) button.onclick = () => update({ tab: button.dataset.tab });
-  byId("subgraph").onchange = ({ target }) => update({ subgraph: +target.value, tab: "graph", reveal: { box: 0 } });
+  mountSubgraphs();
   byId("previous").onclick = () => step(-1);
   byId("next").onclick = () => step(1);
   document.addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey }) => {
-    if (ctrlKey || metaKey || altKey || target.matches("input, textarea, select")) return;
+    if (ctrlKey || metaKey || altKey || target.closest("input, textarea, select, dialog")) return;
     if (key === "n" || key === "p") step(key === "n" ? 1 : -1);
   });
   watch(["tab", "result"], drawTabs);
-  watch(["model", "subgraph"], drawSubgraphs);
-  watch(["result", "view", "selected"], drawStepper);
+  watch(["result", "view", "matches", "selected"], drawStepper);
 }

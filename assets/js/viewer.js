@@ -3,10 +3,13 @@
 //   choices          {backends, armnn}: what the menus offer
 //   has(target)      whether it can give that target's result
 //   choose(change)   the user changed part of the target; the host answers with showResult()
+//   address()        the files and the target, for the URL
 //   chooseRun(n)     optional: the user chose another of the log's runs; the host answers with showView()
 //   plotly()         optional: resolves to the plotly.js library
 //   fix(choices, onProgress)  optional: fixes the model with {allow, skip}, and resolves to what fixes.js draws
 
+import { changesFor, mountAddress, remember, restoreCamera } from "./address.js";
+import { mountCharts } from "./charts.js";
 import { mountCompare } from "./compare.js";
 import { takeCytoscape } from "./cytoscape.js";
 import { byId, byteSize, el, fill } from "./dom.js";
@@ -14,43 +17,52 @@ import { mountFindings } from "./findings.js";
 import { mountFixes } from "./fixes.js";
 import { graphPainted, mountGraph } from "./graph.js";
 import { mountInspector } from "./inspector.js";
+import { mountKeys } from "./keys.js";
 import { mountLog } from "./log.js";
-import { problems, readModel } from "./model.js";
-import { focusOn, state, update } from "./store.js";
+import { readModel } from "./model.js";
+import { hideProgress } from "./progress.js";
+import { mountSearch } from "./search.js";
+import { state, update } from "./store.js";
+import { mountTable } from "./table.js";
+import { mountReply } from "./reply.js";
 import { mountTarget } from "./target.js";
 import { mountTheme } from "./theme.js";
 import { mountTools } from "./tools.js";
-import { mountTypes } from "./types.js";
 import { mountVerdict } from "./verdict.js";
 
 export async function mountViewer(host) {
   // Watchers run in this order. The graph measures its pane, so it comes after all that can change its size.
   mountTarget(host);
   mountVerdict();
+  mountReply();
   mountTools();
+  mountSearch();
   mountCompare();
   mountFixes(host);
   mountFindings();
   mountInspector();
-  mountTypes(host);
+  mountTable();
+  mountCharts(host);
   mountLog();
   const cy = await takeCytoscape();
   mountGraph(cy);
   mountTheme();
+  mountKeys(cy);
+  mountAddress(host, cy);
   window.explorer = { state, cy }; // For browser tests and benchmarks.
 }
 
 async function ready() {
   await graphPainted();
-  byId("busy").hidden = true;
+  hideProgress();
   document.body.dataset.ready = "true";
+  remember();
 }
 
-/** Open on the operator asked for, else on the first problem, else at the top. */
-export async function showView(view, operatorId) {
+/** Open where the address says, else on the first problem, else at the top. */
+export async function showView(view, address) {
   const { result, log, log_names: logNames = [] } = view;
   const model = readModel(view.model);
-  const first = model?.byId.has(operatorId) ? operatorId : problems(result)[0];
   const firstLine = result.findings[0]?.lines[0];
   Object.assign(document.body.dataset, { screen: "explorer", model: Boolean(model) });
   const modelName = model && [el("b", model.name), ` ${byteSize(model.bytes)}`];
@@ -58,16 +70,18 @@ export async function showView(view, operatorId) {
   document.title = `${model?.name ?? logNames[0] ?? "Log"} · Arm NN Explorer`;
   update({
     model, log, result,
-    view: "actual",
-    finding: result.findings[0] ?? null,
     line: firstLine ? { number: firstLine } : null,
-    ...(first ? focusOn(first) : { selected: null, subgraph: 0, tab: model ? "graph" : "log", reveal: { box: 0 } }),
+    ...changesFor(address, { model, log, result }),
   });
+  restoreCamera(address);
   await ready();
 }
 
-/** Recolour for another target. The camera and the selection stay. */
-export async function showResult(result) {
-  update({ result, view: result.differences ? state.view : "actual", finding: result.findings[0] ?? null });
+/** Show another target's result, or another place in this one. With no address, the view stays as it is. */
+export async function showResult(result, address) {
+  delete document.body.dataset.ready;
+  const kept = { view: result.differences ? state.view : "actual", finding: result.findings[0] ?? null };
+  update({ result, ...(address ? changesFor(address, { ...state, result }) : kept) });
+  if (address) restoreCamera(address);
   await ready();
 }

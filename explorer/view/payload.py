@@ -3,6 +3,8 @@
 `model`, the same for every target (null without a model):
 
     name, bytes
+    macs        by operator id, its multiply-accumulates
+    signatures  [key, subgraph]
     shared      values that repeat; a field marked * below is a position in this list
     subgraphs   name, inputs, outputs, and rows of
       tensors     [name, type and shape*, quantization*, kind*, values*]
@@ -16,9 +18,10 @@
     actual      per subgraph, each operator's position in `verdicts` (the log wins)
     predicted   the same from the model alone
     partitions  per subgraph, each operator's partition, counted from 1; 0 for none
-    times       by operator id, [the measured time, a caveat], both as text
+    times       by operator id, [the measured time as text, a caveat, milliseconds, the ids fused with it]
     comparison  the log against the prediction, as text
     fix_command the command that would fix the file; null if it has nothing to try
+    reply       for the ticket, as Markdown
 
 `log` (null without one):
 
@@ -36,6 +39,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from explorer.model import Graph, Quantization, Subgraph, Tensor
 from explorer.predict.target import choices
 from explorer.predict.verdict import Verdict
+from explorer.report.as_markdown import report_to_markdown
 from explorer.report.differences import comparison
 from explorer.report.fixable import fix_command
 from explorer.report.timing import caveat
@@ -78,6 +82,8 @@ def model_payload(report: Report) -> Json | None:
     return {
         "name": report.graph.name,
         "bytes": report.graph.file_bytes,
+        "macs": dict(report.macs),
+        "signatures": [(signature.key, signature.subgraph) for signature in report.graph.signatures],
         "subgraphs": subgraphs,
         "shared": list(shared.positions),
     }
@@ -171,10 +177,11 @@ def result_payload(report: Report) -> Json:
         "predicted": predicted,
         "partitions": _by_operator(report.graph, partitions, missing=0),
         "operator_lines": dict(report.operator_lines),
-        "times": {key: (duration(timing.ms), caveat(timing)) for key, timing in report.times.items()},
+        "times": {key: (duration(t.ms), caveat(t), t.ms, t.shared_with) for key, t in report.times.items()},
         "differences": report.differences,
         "comparison": comparison(report),
         "fix_command": fix_command(report),
+        "reply": report_to_markdown(report),
     }
 
 

@@ -12,7 +12,7 @@ from explorer.errors import ExplorerError
 from explorer.logs import Log, LogText, read_logs
 from explorer.model import Graph, read_model
 from explorer.predict.rulebook import Rulebook, load_rulebook
-from explorer.predict.target import choices, make_target
+from explorer.predict.target import Target, choices, make_target
 from explorer.report.advice import rewrite
 from explorer.report.build import report_on_log, report_on_model
 from explorer.report.types import Report
@@ -73,7 +73,18 @@ def report_on(
     options: Mapping[str, object] | None = None,
     rules: FilePath | None = None,
 ) -> Report:
-    log = inputs.log
+    target, sources = target_for(inputs.log, backends, armnn, options)
+    if inputs.graph:
+        return report_on_model(inputs.graph, inputs.log, target, sources, rulebook(rules))
+    if inputs.log:
+        return report_on_log(inputs.log, target, sources)
+    raise ExplorerError("Give a model, a log, or both.")
+
+
+def target_for(
+    log: Log | None, backends: Sequence[str] | str | None, armnn: str | None, options: Mapping[str, object] | None
+) -> tuple[Target, dict[str, str]]:
+    """The target, and where each part of it came from."""
     logged_backends, logged_release = (log.backends or None, log.release) if log else (None, None)
     logged_switches = {key: value for key, value in log.options.items() if key in choices().switches} if log else {}
     target = make_target(
@@ -81,12 +92,7 @@ def report_on(
         logged_release if armnn is None else armnn,
         {**{key: str(value).lower() in ("1", "true") for key, value in logged_switches.items()}, **(options or {})},
     )
-    sources = {"backends": _source(backends, logged_backends), "armnn": _source(armnn, logged_release)}
-    if inputs.graph:
-        return report_on_model(inputs.graph, log, target, sources, rulebook(rules))
-    if log:
-        return report_on_log(log, target, sources)
-    raise ExplorerError("Give a model, a log, or both.")
+    return target, {"backends": _source(backends, logged_backends), "armnn": _source(armnn, logged_release)}
 
 
 def rulebook(folder: FilePath | None) -> Rulebook:

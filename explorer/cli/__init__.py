@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from explorer.errors import ExplorerError, own_fault, unknown_name
-from explorer.report.as_text import printable
 
 _COMMANDS = ("serve", "check", "fix", "compare", "trace", "strip", "extract", "explain")
 BAD_INPUT = 2
@@ -32,7 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         status: int = args.run(args)
         sys.stdout.flush()
     except ExplorerError as error:
-        print(f"explorer: {printable(str(error))}", file=sys.stderr)
+        _complain(str(error))
         return BAD_INPUT
     except KeyboardInterrupt:
         return 130
@@ -42,9 +41,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         if sys.flags.dev_mode:
             raise
-        print(f"explorer: {printable(own_fault(error))}", file=sys.stderr)
+        _complain(own_fault(error))
         return OWN_FAULT
     return status
+
+
+def _complain(message: str) -> None:
+    from explorer.report.as_text import printable
+
+    print(f"explorer: {printable(message)}", file=sys.stderr)
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import gc
 import getpass
 import os
 import shlex
@@ -21,6 +22,7 @@ from explorer.cli.arguments import Commands, add_host, add_inputs, add_target, p
 from explorer.errors import ExplorerError, unknown_name
 
 if TYPE_CHECKING:
+    from explorer.view.access import Access
     from explorer.view.session import Session
 
 
@@ -57,32 +59,43 @@ def run(args: argparse.Namespace) -> int:
 
 def serve(args: argparse.Namespace, open_inputs: Callable[[Session, Path], None]) -> int:
     """Serve until stopped. `open_inputs(session, folder of uploads)` sets what a new tab shows."""
-    import webbrowser
-
-    from explorer.view.access import access_for
-    from explorer.view.server import bind, create_app
     from explorer.view.session import Session
 
-    access = access_for(args.host, socket.gethostname())
     _stop_cleanly_on_signals()
-    with contextlib.suppress(KeyboardInterrupt), tempfile.TemporaryDirectory(prefix="armnn-explorer-") as uploads:
-        session = Session(Path(uploads), parse_options(args.option), args.rules)
+    gc.disable()  # Starting makes many objects, and all of them stay.
+    with (
+        contextlib.suppress(KeyboardInterrupt),
+        tempfile.TemporaryDirectory(prefix="armnn-explorer-") as uploads,
+        contextlib.closing(Session(Path(uploads), parse_options(args.option), args.rules)) as session,
+    ):
         open_inputs(session, Path(uploads))
-        server = bind(create_app(session, access), args.port, access.host)
-        url = access.url(server.port)
-        print(url, flush=True)
-        if access.token:
-            print("Whoever has this URL can see the open files. The connection is not encrypted.", file=sys.stderr)
-        elif not _has_display():
-            print(
-                f"No display here. On your own machine, run this and open the URL:\n  {_tunnel(server.port)}",
-                file=sys.stderr,
-            )
-        if _has_display() and not args.no_browser:
-            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        print("Press Ctrl+C to stop.", file=sys.stderr)
+        # Only now, so that Dash is imported while the session's worker reads the model.
+        from explorer.view.access import access_for
+        from explorer.view.server import bind, create_app
+
+        access = access_for(args.host, socket.gethostname())
+        app = create_app(session, access)
+        session.check_opening()
+        server = bind(app, args.port, access.host)
+        _announce(access, server.port, browse=not args.no_browser)
+        gc.freeze()
+        gc.enable()
         server.serve_forever()
     return 0
+
+
+def _announce(access: Access, port: int, *, browse: bool) -> None:
+    url = access.url(port)
+    print(url, flush=True)
+    if access.token:
+        print("Whoever has this URL can see the open files. The connection is not encrypted.", file=sys.stderr)
+    elif not _has_display():
+        print(f"No display here. On your own machine, run this and open the URL:\n  {_tunnel(port)}", file=sys.stderr)
+    if _has_display() and browse:
+        import webbrowser
+
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    print("Press Ctrl+C to stop.", file=sys.stderr)
 
 
 def _inputs(args: argparse.Namespace) -> tuple[Path | None, list[Path], str | None]:

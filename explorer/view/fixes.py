@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
-from explorer.analysis import Inputs
 from explorer.errors import ExplorerError, own_fault
 from explorer.view.files import File
-from explorer.view.payload import Json
+from explorer.view.wire import Json
 
 if TYPE_CHECKING:
+    from explorer.analysis import Inputs
     from explorer.rewrite.fixing import Request
 
 _KEPT = 4  # Each holds a model on disk.

@@ -34,10 +34,9 @@ from __future__ import annotations
 import json
 from collections.abc import Hashable, Mapping
 from dataclasses import asdict
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Generic, TypeVar
 
 from explorer.model import Graph, Quantization, Subgraph, Tensor
-from explorer.predict.target import choices
 from explorer.predict.verdict import Verdict
 from explorer.report.as_markdown import report_to_markdown
 from explorer.report.differences import comparison
@@ -46,11 +45,10 @@ from explorer.report.timing import caveat
 from explorer.report.types import Report
 from explorer.report.wording import duration
 from explorer.view.layout import lay_out
+from explorer.view.wire import Json
 
-Json: TypeAlias = dict[str, Any]
 T = TypeVar("T", bound=Hashable)
 
-_BACKEND_LISTS = ("GpuAcc,CpuAcc", "GpuAcc", "CpuAcc", "CpuAcc,GpuAcc", "GpuAcc,CpuAcc,CpuRef", "CpuRef")
 _SHOWN_VALUES = 8
 _LOG_LINES, _LINE_LENGTH = 3000, 2000
 
@@ -63,15 +61,6 @@ class Pool(Generic[T]):
 
     def add(self, value: T) -> int:
         return self.positions.setdefault(value, len(self.positions))
-
-
-def to_json(payload: object) -> str:
-    return json.dumps(payload, separators=(",", ":"))
-
-
-def target_choices() -> dict[str, list[str]]:
-    """What the page's two menus offer."""
-    return {"backends": list(_BACKEND_LISTS), "armnn": choices().predicted_releases}
 
 
 def model_payload(report: Report) -> Json | None:
@@ -154,15 +143,9 @@ def result_payload(report: Report) -> Json:
     summary = report.summary
     return {
         "outcome": report.outcome,
-        "headline": report.headline,
+        **target_payload(report),
         "basis": report.basis,
         "confirmed": report.confirmed,
-        "target": {
-            "backends": ",".join(report.target.backends),
-            "armnn": report.target.armnn,
-            "switches": sorted(report.target.switches),
-        },
-        "target_sources": dict(report.target_sources),
         "summary": summary
         and {
             "accelerated": summary.accelerated,
@@ -180,6 +163,19 @@ def result_payload(report: Report) -> Json:
         "times": {key: (duration(t.ms), caveat(t), t.ms, t.shared_with) for key, t in report.times.items()},
         "differences": report.differences,
         "comparison": comparison(report),
+    }
+
+
+def target_payload(report: Report) -> Json:
+    """The fields of a result that name its release."""
+    return {
+        "headline": report.headline,
+        "target": {
+            "backends": ",".join(report.target.backends),
+            "armnn": report.target.armnn,
+            "switches": sorted(report.target.switches),
+        },
+        "target_sources": dict(report.target_sources),
         "fix_command": fix_command(report),
         "reply": report_to_markdown(report),
     }

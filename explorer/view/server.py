@@ -1,27 +1,23 @@
-"""The Dash app: the page, its Cytoscape component, and the few routes that the viewer calls."""
+"""The server: the page, and the few routes that the viewer calls."""
 
 from __future__ import annotations
 
 import errno
 import logging
-import mimetypes
 import socket
 from importlib.resources import files
 from typing import cast
 from urllib.parse import parse_qsl
 
-import dash
-import dash_cytoscape
 from flask import Blueprint, Flask, Response, current_app, request, send_file
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, make_server
 
 from explorer.errors import ExplorerError, own_fault
-from explorer.resources import data_dir
 from explorer.view.access import LOCAL, LOOPBACK, Access, guard
-from explorer.view.payload import to_json
+from explorer.view.dash_page import add_page
 from explorer.view.session import Session
-from explorer.view.shell import fill_shell, stylesheet
+from explorer.view.wire import to_json
 
 DEFAULT_PORT = 8050
 
@@ -33,7 +29,9 @@ def _session() -> Session:
 
 
 def _json(payload: object, status: int = 200) -> Response:
-    return Response(to_json(payload), status, {"Cache-Control": "no-store"}, mimetype="application/json")
+    """Text is taken to be JSON already."""
+    text = payload if isinstance(payload, str) else to_json(payload)
+    return Response(text, status, {"Cache-Control": "no-store"}, mimetype="application/json")
 
 
 @api.errorhandler(ExplorerError)
@@ -94,32 +92,15 @@ def fixed_model(key: str) -> Response:
 
 @api.get("/plotly.js")
 def plotly_script() -> Response:
-    return send_file(str(files("plotly") / "package_data" / "plotly.min.js"))
+    return send_file(str(files("plotly") / "package_data" / "plotly.min.js"), "text/javascript")
 
 
 def create_app(session: Session, access: Access = LOCAL) -> Flask:
-    mimetypes.add_type("text/javascript", ".js")  # Some systems say text/plain, and browsers refuse such modules.
     server = Flask(__name__, static_folder=None)
     server.extensions["explorer"] = session
     guard(server, access)
     server.register_blueprint(api)
-    app = dash.Dash(
-        __name__,
-        server=server,  # type: ignore[arg-type]  # Dash documents this, and annotates it wrongly.
-        assets_folder=str(data_dir("assets")),
-        include_assets_files=False,
-        title="Arm NN Explorer",
-        update_title="",
-        index_string=fill_shell(
-            head=f"<style>{stylesheet()}</style>",
-            graph="{%app_entry%}",
-            scripts='{%config%}{%scripts%}{%renderer%}<script type="module" src="/assets/js/main-served.js"></script>',
-        ),
-    )
-    # The viewer feeds this component itself; see assets/js/cytoscape.js.
-    app.layout = dash_cytoscape.Cytoscape(
-        id="cytoscape", layout={"name": "preset"}, autoRefreshLayout=False, style={"width": "100%", "height": "100%"}
-    )
+    add_page(server)
     return server
 
 

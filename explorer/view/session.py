@@ -1,30 +1,50 @@
-"""What one run of the server can show: the files of its command line, the samples, and uploads."""
+"""What one run of the server can show: the files of its command line, the samples, and uploads.
+
+The analysis is imported only where it is used, so that the page can be served while a worker makes its first view.
+"""
 
 from __future__ import annotations
 
+import contextlib
+import gc
+import os
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-from explorer.analysis import Inputs, read_inputs, report_on
 from explorer.errors import ExplorerError
-from explorer.report.comparison import compare
-from explorer.report.comparison_columns import column_of
-from explorer.report.comparison_formats import comparison_to_dict, figure_rows
-from explorer.report.types import Report
 from explorer.samples import samples
 from explorer.view.files import Files
 from explorer.view.fixes import Fixes
-from explorer.view.payload import Json, log_payload, model_payload, result_payload, target_choices
+from explorer.view.wire import Json, target_choices, to_json
+from explorer.view.worker import Worker, can_fork
 
+if TYPE_CHECKING:
+    from explorer.analysis import Inputs
+    from explorer.report.types import Report
+
+_PAINT_SECONDS = 1.0  # The browser is left this long to paint the first view, before we take a core again.
 _OPEN_MODELS = 4
+_SOURCE_KEYS = ("model", "log", "run", "backends", "armnn")
 _Chosen: TypeAlias = Mapping[str, str | int | None]
 
 
 def _given(chosen: _Chosen) -> dict[str, str]:
     return {key: str(value) for key, value in chosen.items() if value is not None}
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """An analysis makes many objects and little garbage. Looking for it would take a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class Session:
@@ -39,6 +59,8 @@ class Session:
         self._inputs = lru_cache(_OPEN_MODELS)(self._read)
         self._report = lru_cache(_OPEN_MODELS)(self._judge)
         self._opening: dict[str, str] = {}
+        self._worker: Worker[str] | None = None
+        self._worker_lock = threading.Lock()
         self._comparing: list[dict[str, str]] = []
         self._samples = [
             {
@@ -51,10 +73,50 @@ class Session:
         ]
 
     def open_with(self, model: Path | None, logs: Sequence[Path], **chosen: str | int | None) -> None:
-        """Set what a new tab shows. Bad input is refused here, before anything is served."""
+        """Set what a new tab shows, and start on it. `check_opening` must follow."""
         self._opening = self._offer("given", model, logs) | _given(chosen)
-        if model or logs:
+        paths = [model, *logs] if model else logs
+        # Both processes read the files, which a pipe would not allow.
+        if paths and can_fork() and all(map(os.path.isfile, paths)):
+            self._worker = Worker(self._open_ahead)
+
+    def check_opening(self) -> None:
+        """Refuse bad input, before anything is served."""
+        if self._worker and self._worker.answer():
+            return
+        self.close()
+        if self._opening.keys() & {"model", "log"}:
             self._report_for(self._opening)
+
+    def close(self) -> None:
+        worker, self._worker = self._worker, None
+        if worker:
+            worker.stop()
+
+    def _open_ahead(self) -> Iterator[str]:
+        """In the worker. Its first answer says that the input is good, and its second is the view."""
+        from explorer.analysis import rulebook, target_for
+
+        model, log, run, backends, armnn = map(self._opening.get, _SOURCE_KEYS)
+        target_for(self._inputs(model, log, run).log, backends, armnn, self._options)
+        rulebook(self._rules)
+        yield "good"
+        yield self.view(self._opening)
+
+    def _view_from_worker(self) -> str | None:
+        with self._worker_lock:
+            view = self._worker.answer() if self._worker else None
+            self.close()
+        if view:
+            catching_up = threading.Timer(_PAINT_SECONDS, self._catch_up)
+            catching_up.daemon = True
+            catching_up.start()
+        return view
+
+    def _catch_up(self) -> None:
+        """Read what the worker read, so that the next target or fix need not wait for that."""
+        with contextlib.suppress(ExplorerError), self._lock, _collector_paused():  # A request will report it.
+            self._inputs(*map(self._opening.get, _SOURCE_KEYS[:3]))
 
     def open_comparing(self, columns: Sequence[tuple[Path | None, Sequence[Path], _Chosen]]) -> None:
         """The same, for a tab that opens on a comparison. Each column is a model, its logs and what was chosen."""
@@ -66,6 +128,10 @@ class Session:
         self.comparison(self._comparing)
 
     def comparison(self, sources: Sequence[Mapping[str, str]]) -> Json:
+        from explorer.report.comparison import compare
+        from explorer.report.comparison_columns import column_of
+        from explorer.report.comparison_formats import comparison_to_dict, figure_rows
+
         compared = compare([column_of(self._report_for(source), self._log_names(source)) for source in sources])
         return comparison_to_dict(compared) | {"figures": figure_rows(compared)}
 
@@ -77,7 +143,16 @@ class Session:
             "choices": target_choices(),
         }
 
-    def view(self, source: Mapping[str, str]) -> Json:
+    def view(self, source: Mapping[str, str]) -> str:
+        """As JSON."""
+        if dict(source.items()) == self._opening and (ahead := self._view_from_worker()):
+            return ahead
+        with _collector_paused():
+            return to_json(self._view(source))
+
+    def _view(self, source: Mapping[str, str]) -> Json:
+        from explorer.view.payload import log_payload, model_payload, result_payload
+
         report = self._report_for(source)
         return {
             "model": model_payload(report),
@@ -87,6 +162,8 @@ class Session:
         }
 
     def result(self, source: Mapping[str, str]) -> Json:
+        from explorer.view.payload import result_payload
+
         return result_payload(self._report_for(source))
 
     def _log_names(self, source: Mapping[str, str]) -> list[str]:
@@ -109,16 +186,20 @@ class Session:
         return source
 
     def _report_for(self, source: Mapping[str, str]) -> Report:
-        with self._lock:
-            return self._report(*(source.get(key) for key in ("model", "log", "run", "backends", "armnn")))
+        with self._lock, _collector_paused():
+            return self._report(*map(source.get, _SOURCE_KEYS))
 
     def _judge(
         self, model: str | None, log: str | None, run: str | None, backends: str | None, armnn: str | None
     ) -> Report:
+        from explorer.analysis import report_on
+
         inputs = self._inputs(model, log, run)
         return report_on(inputs, backends=backends, armnn=armnn, options=self._options, rules=self._rules)
 
     def _read(self, model_key: str | None, log_keys: str | None, run: str | None) -> Inputs:
+        from explorer.analysis import read_inputs
+
         if run is not None and not run.isdecimal():
             raise ExplorerError(f"A run is chosen by its number, from 1, not by {run!r}.")
         model = self.files.get(model_key) if model_key else None

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import base64
+import json
 from string import Template
 
 from explorer.resources import data_dir
@@ -15,3 +17,13 @@ def fill_shell(*, head: str, graph: str, scripts: str) -> str:
 
 def stylesheet() -> str:
     return "\n".join(path.read_text(encoding="utf-8") for path in sorted((data_dir("assets") / "css").glob("*.css")))
+
+
+def import_map() -> str:
+    """The viewer's modules as data URLs, which cost no request. Those have no folder, so imports go through the map."""
+    modules = {}
+    for path in sorted((data_dir("assets") / "js").glob("*.js")):
+        name = f"explorer/{path.name}"
+        source = path.read_bytes().replace(b'from "./', b'from "explorer/') + f"//# sourceURL={name}".encode()
+        modules[name] = f"data:text/javascript;base64,{base64.b64encode(source).decode()}"
+    return f'<script type="importmap">{json.dumps({"imports": modules})}</script>'

@@ -5,16 +5,15 @@ from __future__ import annotations
 import base64
 import gzip
 import itertools
-import json
 import time
 from collections.abc import Callable
 from importlib.metadata import distribution
 from pathlib import Path
 
 from explorer.report.types import Report
-from explorer.resources import data_dir
-from explorer.view.payload import Json, Pool, log_payload, model_payload, result_payload, target_choices, to_json
-from explorer.view.shell import fill_shell, stylesheet
+from explorer.view.payload import Pool, log_payload, model_payload, result_payload
+from explorer.view.shell import fill_shell, import_map, stylesheet
+from explorer.view.wire import Json, target_choices, to_json
 
 # What results for other targets may cost. The nearest come first, and the page marks those that are left out.
 _EXTRA_BYTES = 3_000_000
@@ -34,7 +33,7 @@ def standalone_page(report: Report, judge: Callable[[str, str], Report]) -> str:
     packed = base64.b64encode(gzip.compress(to_json(payload).encode(), 6, mtime=0)).decode()
     return fill_shell(
         head=f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}"><style>{stylesheet()}</style>'
-        f'<script type="importmap">{json.dumps({"imports": _modules()})}</script>',
+        + import_map(),
         graph="",
         scripts=f'<script type="text/plain" id="payload">{packed}</script>'
         + "".join(f"<script>{_library(*library)}</script>" for library in _LIBRARIES)
@@ -62,15 +61,6 @@ def _results(report: Report, judge: Callable[[str, str], Report]) -> Json:
             break
         results[" ".join(target)] = pooled(judge(*target))
     return {"choices": offered, "opening": " ".join(own), "results": results, "parts": list(parts.positions)}
-
-
-def _modules() -> dict[str, str]:
-    """The viewer's files as data URLs. Those have no folder, so relative imports go through the import map."""
-    modules = {}
-    for path in sorted((data_dir("assets") / "js").glob("*.js")):
-        source = path.read_bytes().replace(b'from "./', b'from "explorer/')
-        modules[f"explorer/{path.name}"] = f"data:text/javascript;base64,{base64.b64encode(source).decode()}"
-    return modules
 
 
 def _library(package: str, pattern: str) -> str:

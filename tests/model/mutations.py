@@ -1,6 +1,7 @@
 """Breaks the samples at random, and runs the commands and the page's payload on each under a cap on memory and time.
 
     python -m tests.model.mutations FIRST_SEED COUNT
+    python -m tests.model.mutations FILE...
 
 prints a line for each fault, then how many models were refused and how many opened.
 """
@@ -23,8 +24,8 @@ from ai_edge_litert import schema_py_generated as schema
 from explorer.cli import BAD_INPUT, OWN_FAULT, main
 from explorer.errors import own_fault
 from explorer.model import read_model
-from explorer.view.payload import to_json
 from explorer.view.session import Session
+from explorer.view.wire import to_json
 from tests.helpers import sample
 
 MEMORY_BYTES = 3 << 30
@@ -138,12 +139,11 @@ def faults_with(model, *, fix=True):
     _run(faults, "check", model)
     if _run(faults, "strip", model, *written)[0] == 0:
         read_model(written[1])
-    for finding in [found for found in json.loads(text, parse_constant=_not_json)["findings"] if found["operators"]][
-        :1
-    ]:
-        _run(faults, "extract", model, "--op", finding["operators"][0], *written) if fix else None
+    findings = json.loads(text, parse_constant=_not_json)["findings"]
     if fix:
         _run(faults, "fix", model)
+        if faulty := [operator for finding in findings for operator in finding["operators"]]:
+            _run(faults, "extract", model, "--op", faulty[0], *written)
     session = Session(model.parent)
     json.loads(to_json(session.view({"model": session.files.offer("model", model)})), parse_constant=_not_json)
     return True, faults
@@ -153,26 +153,30 @@ def _too_slow(*_):
     raise TimeoutError(f"over {SECONDS} seconds")
 
 
-def try_seeds(seeds):
+def try_models(models):
+    """Each is its name, its bytes, and whether to run `fix` and `extract`, which start LiteRT and so are slow."""
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
     signal.signal(signal.SIGPROF, _too_slow)
     opened = Counter()
     with tempfile.TemporaryDirectory() as folder:
-        for seed in seeds:
-            model = Path(folder, f"{seed}.tflite")
-            model.write_bytes(broken_model(seed))
+        for name, content, fix in models:
+            model = Path(folder, f"{name}.tflite")
+            model.write_bytes(content)
             signal.setitimer(signal.ITIMER_PROF, SECONDS)
             try:
-                did_open, faults = faults_with(model, fix=seed % 5 == 0)  # These start LiteRT, which is slow.
+                did_open, faults = faults_with(model, fix=fix)
             except Exception as error:
                 did_open, faults = True, [own_fault(error)]
             opened[did_open] += 1
             for fault in faults:
-                print(f"seed {seed}: {fault}", flush=True)
+                print(f"{name}: {fault}", flush=True)
             model.unlink()
     print(f"{opened[False]} refused, {opened[True]} opened")
 
 
 if __name__ == "__main__":
-    first, number = map(int, sys.argv[1:])
-    try_seeds(range(first, first + number))
+    if sys.argv[1].isdecimal():
+        first, number = map(int, sys.argv[1:])
+        try_models((seed, broken_model(seed), seed % 5 == 0) for seed in range(first, first + number))
+    else:
+        try_models((path.name, path.read_bytes(), True) for path in map(Path, sys.argv[1:]))

@@ -1,4 +1,4 @@
-"""`explorer check`: the report, in the terminal or a file."""
+"""`explorer check`: the report on one model or log, or a table of many models, in the terminal or a file."""
 
 from __future__ import annotations
 
@@ -6,46 +6,159 @@ import argparse
 import gc
 import json
 import sys
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
-from explorer.analysis import read_inputs, report_on
-from explorer.cli.arguments import Commands, add_inputs, add_target, target_keywords
+from explorer.analysis import Inputs, read_inputs, report_on, rulebook
+from explorer.cli import BAD_INPUT
+from explorer.cli.arguments import Commands, add_logs, add_target, parse_options, target_keywords
+from explorer.cli.status_line import status_line
+from explorer.errors import ExplorerError, unknown_name
 from explorer.output import check_destination, whole_file
-from explorer.report.as_text import report_to_text
+from explorer.predict.target import make_target
+from explorer.report.as_text import printable, report_to_text
 from explorer.report.fixable import fix_command
+from explorer.report.gate import GATES, objection
 from explorer.report.types import Report
+
+
+@dataclass(frozen=True)
+class _Checked:
+    text: str
+    status: int
+    complaints: list[str]  # For standard error, where a CI log shows them even if the text goes to a file.
 
 
 def add_parser(commands: Commands) -> None:
     parser = commands.add_parser(
         "check",
         help="print the report",
-        description="Report on a model, a log, or both. Exits 0 if it loads or that is unknown, 1 if it fails, "
-        "2 on bad input.",
+        description="Report on a model, a log, or both; or make a table of several models. Exits 0 if it loads or "
+        "that is unknown, 1 if it fails, 2 on bad input.",
     )
-    add_inputs(parser)
+    parser.add_argument("models", nargs="*", metavar="MODEL", help="a .tflite file, or several")
+    add_logs(parser)
     add_target(parser)
-    parser.add_argument("--format", choices=["text", "json"], default="text")
+    parser.add_argument(
+        "--format",
+        choices=["text", "json", "markdown", "html"],
+        default="text",
+        help="markdown is a short reply for a ticket; html is the explorer as one offline file",
+    )
+    parser.add_argument(
+        "--fail-on",
+        action="extend",
+        type=_gates,
+        default=[],
+        metavar="LIST",
+        help=f"what exits 1, of {', '.join(GATES)}; fatal always does, and fallback includes wrong-values",
+    )
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write to a file")
     parser.add_argument("--force", action="store_true", help="replace the file if it exists")
     parser.set_defaults(run=run)
 
 
+def _gates(text: str) -> list[str]:
+    names = [name.strip() for name in text.split(",")]
+    for name in names:
+        if name not in GATES:
+            raise unknown_name("--fail-on value", name, GATES)
+    return names
+
+
 def run(args: argparse.Namespace) -> int:
-    gc.disable()  # A graph is many small objects and no cycles, so collecting only costs time.
     if args.output:
-        check_destination(args.output, force=args.force, sources=filter(None, [args.model, *args.log]))
-    report = report_on(read_inputs(args.model, args.log, run=args.run_number), **target_keywords(args))
-    text = _render(report, args)
+        check_destination(args.output, force=args.force, sources=[*args.models, *args.log])
+    elif args.format == "html" and sys.stdout.isatty():
+        raise ExplorerError("--format html makes a file for a browser. Name it, as in -o report.html.")
+    was_collecting = gc.isenabled()
+    gc.disable()  # A graph is many small objects and no cycles, so collecting only costs time.
+    try:
+        with status_line() as say:
+            checked = _check_many(args, say) if len(args.models) > 1 else _check_one(args, say)
+    finally:
+        if was_collecting:
+            gc.enable()
+    _write(checked.text, args)
+    for complaint in checked.complaints:
+        print(f"explorer: {printable(complaint)}", file=sys.stderr)
+    return checked.status
+
+
+def _write(text: str, args: argparse.Namespace) -> None:
     if args.output:
         with whole_file(args.output) as partial:
             partial.write_text(text, encoding="utf-8", errors="backslashreplace")
+    elif args.format == "html":  # It declares UTF-8, whatever the locale.
+        sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
     else:
         sys.stdout.write(text)
-    return 1 if report.outcome == "fails" else 0
+    sys.stdout.flush()
 
 
-def _render(report: Report, args: argparse.Namespace) -> str:
+def _check_one(args: argparse.Namespace, say: Callable[[str], None]) -> _Checked:
+    model = args.models[0] if args.models else None
+    if "-" not in args.log or not (sys.stdin and sys.stdin.isatty()):  # Else the user is pasting on this terminal.
+        say(f"Reading {', '.join([*args.models, *args.log])}")
+    inputs = read_inputs(model, args.log, run=args.run_number)
+    say("Checking the operators")
+    report = report_on(inputs, **target_keywords(args))
+    say("Writing the report")
+    status, complaints = _gate(model or "the log", report, args.fail_on)
+    return _Checked(_render(report, inputs, args), status, complaints)
+
+
+def _render(report: Report, inputs: Inputs, args: argparse.Namespace) -> str:
     if args.format == "json":
         return json.dumps(report.to_dict()) + "\n"
-    return report_to_text(report, fix_command(report, args.model, args.rules))
+    if args.format == "markdown":
+        from explorer.report.as_markdown import report_to_markdown
+
+        return report_to_markdown(report)
+    if args.format == "html":
+        from explorer.view.standalone import standalone_page
+
+        return standalone_page(report, inputs, args.rules)
+    return report_to_text(report, fix_command(report, next(iter(args.models), None), args.rules))
+
+
+def _gate(name: str, report: Report, gates: list[str]) -> tuple[int, list[str]]:
+    if report.outcome == "fails":
+        return 1, []
+    reason = objection(report, gates)
+    return (1, [f"{name} does not pass --fail-on: {reason}."]) if reason else (0, [])
+
+
+def _check_many(args: argparse.Namespace, say: Callable[[str], None]) -> _Checked:
+    from explorer.report.as_json import FORMAT_VERSION
+    from explorer.report.as_table import row_of, table_to_markdown, table_to_text, unread_row
+
+    if args.log or args.run_number is not None:
+        raise ExplorerError("A log belongs to one model. Check each model with its log, or use `explorer compare`.")
+    if args.format == "html":
+        raise ExplorerError("--format html takes one model. For several, use text, markdown or json.")
+    # A mistake in the target or the rules is said once, not for each model.
+    target = make_target(args.backends, args.armnn, parse_options(args.option))
+    rulebook(args.rules)
+    rows, entries, complaints, worst = [], [], [], 0
+    for number, path in enumerate(args.models, 1):
+        say(f"Model {number} of {len(args.models)}: {path}")
+        try:
+            report = report_on(read_inputs(path), **target_keywords(args))
+        except ExplorerError as error:
+            status, own = BAD_INPUT, [str(error)]
+            rows.append(unread_row(path, str(error)))
+            entry = {"format_version": FORMAT_VERSION, "outcome": "unknown", "error": str(error)}
+        else:
+            status, own = _gate(path, report, args.fail_on)
+            rows.append(row_of(path, report))
+            entry = report.to_dict() if args.format == "json" else {}
+            del report
+        entries.append(json.dumps({"path": path, "exit_status": status} | entry))
+        complaints += own
+        worst = max(worst, status)
+        gc.collect(0)  # Whatever cycles this model left.
+    if args.format == "json":
+        return _Checked(f"[{', '.join(entries)}]\n", worst, complaints)
+    return _Checked((table_to_text if args.format == "text" else table_to_markdown)(rows, target), worst, complaints)

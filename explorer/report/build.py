@@ -31,7 +31,11 @@ def report_on_log(log: Log, target: Target, sources: Mapping[str, str]) -> Repor
 def report_on_model(
     graph: Graph, log: Log | None, target: Target, sources: Mapping[str, str], book: Rulebook
 ) -> Report:
-    predictor = Predictor.of(graph, book)
+    return report_from(Predictor.of(graph, book), log, target, sources)
+
+
+def report_from(predictor: Predictor, log: Log | None, target: Target, sources: Mapping[str, str]) -> Report:
+    book = predictor.book
     predicted = predictor.predict(target)
     reconciled = reconcile(log, predicted, target) if log else None
     final = reconciled.prediction if reconciled else predicted

@@ -1,4 +1,4 @@
-"""The Report, which every view draws. Only `to_dict()` and the attributes that docs/ lists are public."""
+"""The Report, which every view draws. Only the members that docs/ lists are public."""
 
 from __future__ import annotations
 
@@ -12,6 +12,8 @@ from explorer.predict.verdict import Cause, Outcome, Verdict
 from explorer.report.footprint import Memory, Scheme
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from explorer.logs import Log
     from explorer.logs.observation import Timing
 
@@ -116,3 +118,14 @@ class Report:
         from explorer.report.as_json import report_to_dict
 
         return report_to_dict(self)
+
+    def to_dataframe(self) -> DataFrame:
+        """A row for each operator, indexed by its id. Needs pandas."""
+        from explorer.report.as_dataframe import report_to_dataframe
+
+        return report_to_dataframe(self)
+
+    def _repr_html_(self) -> str:
+        from explorer.report.as_html import report_to_html
+
+        return report_to_html(self)

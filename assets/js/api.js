@@ -1,10 +1,13 @@
 // Calls to the server (explorer/view/server.py). A refusal becomes an Error with the server's one-line message.
 
+const NO_ANSWER = "The server does not answer. Is explorer serve still running?";
+const NO_JSON = "The server failed. Its terminal shows why.";
+
 async function call(path, query, options) {
   const response = await fetch(`/api/${path}?${new URLSearchParams(query)}`, options).catch(() => {
-    throw new Error("The server does not answer. Is explorer serve still running?");
+    throw new Error(NO_ANSWER);
   });
-  const answer = await response.json().catch(() => ({ error: "The server failed. Its terminal shows why." }));
+  const answer = await response.json().catch(() => ({ error: NO_JSON }));
   if (answer.error) throw new Error(answer.error);
   return answer;
 }
@@ -15,8 +18,21 @@ export const getResult = (source) => call("result", source);
 export const getComparison = (sources) =>
   call("comparison", sources.map((source) => ["column", new URLSearchParams(source)]));
 
-/** The browser streams the file from disk. Resolves to its key. */
-export const upload = async (file) => (await call("files", { name: file.name }, { method: "PUT", body: file })).key;
+/** The browser streams the file from disk. Resolves to its key. Unlike fetch, this request reports its progress. */
+export function upload(file, onShare) {
+  return new Promise((resolve, reject) => {
+    const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
+    request.open("PUT", `/api/files?${new URLSearchParams({ name: file.name })}`);
+    request.upload.onprogress = ({ loaded, total }) => total && onShare?.(loaded / total);
+    request.onerror = () => reject(new Error(NO_ANSWER));
+    request.onload = () => {
+      const { key, error = NO_JSON } = request.response ?? {};
+      if (key) resolve(key);
+      else reject(new Error(error));
+    };
+    request.send(file);
+  });
+}
 
 const POLL_MILLISECONDS = 250;
 

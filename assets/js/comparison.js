@@ -55,7 +55,7 @@ export function mountComparison(host) {
     const { model, logs } = await sortFiles(files);
     // A variant is judged on the open target. A log goes with the open model, and brings its own target.
     const { backends, armnn } = state.result.target;
-    const source = logs.length ? { log: (await Promise.all(logs.map(upload))).join(",") } : { backends, armnn };
+    const source = logs.length ? { log: (await Promise.all(logs.map((log) => upload(log)))).join(",") } : { backends, armnn };
     const key = model ? await upload(model) : host.shown().model;
     return [...sources, key ? { ...source, model: key } : source];
   }

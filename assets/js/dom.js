@@ -26,6 +26,10 @@ export function byteSize(bytes) {
   return `${Number((bytes / 1000 ** power).toPrecision(3))} ${["B", "kB", "MB", "GB"][power]}`;
 }
 
+const compact = { notation: "compact", maximumSignificantDigits: 3 };
+let shortNumbers; // Slow to make, so it is made once, and late.
+export const shortNumber = (number) => (shortNumbers ??= new Intl.NumberFormat("en", compact)).format(number);
+
 /** Never rounds "nearly all" to all, or "a little" to none. */
 export function percent(share) {
   if (share > 0 && share < 0.01) return "<1%";
@@ -42,3 +46,9 @@ export function freshContext(canvas) {
 }
 
 export const nextFrame = () => new Promise(requestAnimationFrame);
+
+export function download(name, blob) {
+  const link = el("a", { href: URL.createObjectURL(blob), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}

@@ -105,6 +105,8 @@ function draw({ model, result, selected }) {
     fill(panel, el("p.empty", "Click an operator to see its tensors, each backend's answer, and what to change."));
     return;
   }
+  // The link that led here is about to go, and the keyboard would lose its place.
+  if (panel.contains(document.activeElement)) panel.focus();
   const verdict = verdictOf(result, operator);
   const suggested = findingsAbout(result, operator).flatMap((finding) => finding.rewrites);
   const rewrites = [...new Map(suggested.map((rewrite) => [rewrite.id, rewrite])).values()];

@@ -1,7 +1,8 @@
 // The host for a notebook cell or a file: everything is in the document (see explorer/view/standalone.py).
 
+import { keepEntry, readAddress } from "./address.js";
 import { byId } from "./dom.js";
-import { goTo, state } from "./store.js";
+import { state } from "./store.js";
 import { mountViewer, showResult, showView } from "./viewer.js";
 
 function unpack(text) {
@@ -13,7 +14,7 @@ const { model, log, choices, opening, results, parts } = await unpack(byId("payl
 const keyOf = ({ backends, armnn }) => `${backends} ${armnn}`;
 const resultFor = (key) =>
   Object.fromEntries(Object.entries(results[key]).map(([field, part]) => [field, JSON.parse(parts[part])]));
-const askedOperator = () => new URLSearchParams(location.hash.slice(1)).get("op");
+const resultAt = (address) => resultFor(keyOf(address) in results ? keyOf(address) : opening);
 
 ReactDOM.createRoot(byId("graph")).render(
   React.createElement(dash_cytoscape.Cytoscape, {
@@ -27,8 +28,12 @@ ReactDOM.createRoot(byId("graph")).render(
 
 await mountViewer({
   choices,
+  address: () => ({ backends: state.result.target.backends, armnn: state.result.target.armnn }),
   has: (target) => keyOf(target) in results,
-  choose: (change) => showResult(resultFor(keyOf({ ...state.result.target, ...change }))),
+  choose(change) {
+    keepEntry();
+    return showResult(resultFor(keyOf({ ...state.result.target, ...change })));
+  },
 });
-addEventListener("hashchange", () => state.model?.byId.has(askedOperator()) && goTo(askedOperator()));
-await showView({ model, log, result: resultFor(opening) }, askedOperator());
+addEventListener("hashchange", () => showResult(resultAt(readAddress()), readAddress()));
+await showView({ model, log, result: resultAt(readAddress()) }, readAddress());

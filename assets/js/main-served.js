@@ -1,11 +1,13 @@
-// The host for `explorer serve`. The URL's fragment says what the tab shows: model, log, run, backends, armnn and op,
-// and `compare`, the columns of the Compare tab.
+// The host for `explorer serve`. The URL's fragment says what the tab shows: model, log, run, backends and armnn;
+// `compare`, the columns of the Compare tab; and the view, as in address.js.
 
+import { fragmentOf, readAddress, remember, viewAddress } from "./address.js";
 import { getGreeting, getResult, getView, loadPlotly, makeFix, upload } from "./api.js";
 import { comparisonAddress, mountComparison, restoreComparison } from "./comparison.js";
 import { byId, fill } from "./dom.js";
+import { hideProgress, showProgress } from "./progress.js";
 import { mountStart, showStart, sortFiles } from "./start.js";
-import { goTo, state, update, watch } from "./store.js";
+import { state, update } from "./store.js";
 import { mountViewer, showResult, showView } from "./viewer.js";
 
 const { opening, comparing, samples, choices } = await getGreeting();
@@ -17,17 +19,14 @@ const same = (a, b, keys) => b !== null && keys.every((key) => a[key] === b[key]
 const FILES = ["model", "log", "run"];
 const TARGET = ["backends", "armnn"];
 
-function readAddress() {
-  const address = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+function fullAddress() {
+  const address = readAddress();
   if (address.model || address.log) return address;
   return { ...(address.op && shown ? shown : opening), ...address };
 }
 
-const fragment = (address) =>
-  `#${new URLSearchParams({ ...address, ...comparisonAddress() })}`.replaceAll("%3A", ":").replaceAll("%2C", ",");
-
 function navigate(address) {
-  history.pushState(null, "", fragment(address));
+  history.pushState(null, "", fragmentOf({ ...address, ...comparisonAddress() }));
   return follow();
 }
 
@@ -35,10 +34,10 @@ function navigate(address) {
 async function attempt(progress, work) {
   const request = ++latest;
   delete document.body.dataset.ready;
-  fill(byId("busy"), progress);
-  [byId("busy").hidden, byId("error").hidden] = [false, true];
+  const onShare = showProgress(progress);
+  byId("error").hidden = true;
   try {
-    await work(() => request === latest);
+    await work(() => request === latest, onShare);
   } catch (error) {
     if (request !== latest) return;
     fill(byId("error"), error.message);
@@ -46,11 +45,11 @@ async function attempt(progress, work) {
     if (shown) await showResult({ ...state.result }); // Puts the menus back.
     else showStart();
   }
-  if (request === latest) byId("busy").hidden = true;
+  if (request === latest) hideProgress();
 }
 
 function follow() {
-  const address = readAddress();
+  const address = fullAddress();
   const source = pick(address, [...FILES, ...TARGET]);
   return attempt("Analysing…", async (isCurrent) => {
     if ("start" in address || !(source.model || source.log)) {
@@ -60,26 +59,25 @@ function follow() {
       if (!isCurrent()) return;
       shown = source;
       document.body.dataset.screen = "explorer";
-      if (address.op !== state.selected && state.model?.byId.has(address.op)) goTo(address.op);
-      await showResult(result);
+      await showResult(result, address);
     } else {
       const view = await getView(source);
       if (!isCurrent()) return;
       shown = source;
-      await showView(view, address.op);
+      await showView(view, address);
     }
   });
 }
 
 function openFiles(files, keep) {
-  return attempt(`Reading ${files.map((file) => file.name).join(", ")}…`, async (isCurrent) => {
+  return attempt(`Reading ${files.map((file) => file.name).join(", ")}…`, async (isCurrent, onShare) => {
     const { model, logs } = await sortFiles(files);
     // A log joins the open model, and a model joins a log that had none. Another model leaves the old log behind.
     const kept = keep && shown && !(model && shown.model) ? pick(shown, FILES) : {};
     const source = { ...pick(opening, TARGET), ...kept };
-    if (model) source.model = await upload(model);
+    if (model) source.model = await upload(model, onShare);
     if (logs.length) {
-      source.log = (await Promise.all(logs.map(upload))).join(",");
+      source.log = (await Promise.all(logs.map((log) => upload(log, model ? null : onShare)))).join(",");
       delete source.run;
     }
     if (isCurrent()) await navigate(source);
@@ -90,19 +88,17 @@ mountStart(samples, openFiles);
 await mountViewer({
   choices,
   has: () => true,
-  choose: (change) => navigate({ ...shown, ...change, ...(state.selected && { op: state.selected }) }),
+  address: () => ({ ...shown, ...comparisonAddress() }),
+  choose: (change) => navigate({ ...shown, ...change, ...viewAddress(), finding: 1 }),
   // Another run may have used other backends, so the target goes back to what the log says.
   chooseRun: (run) => navigate({ ...pick(shown, FILES), run }),
   plotly: loadPlotly,
   fix: (choices, onProgress) => makeFix({ ...shown, ...choices }, onProgress),
 });
-const remember = () =>
-  history.replaceState(null, "", fragment({ ...shown, ...(state.selected && { op: state.selected }) }));
-watch(["selected"], ({ selected }) => selected && remember());
 restoreComparison(readAddress().compare ?? JSON.stringify(comparing));
 mountComparison({ choices, remember, shown: () => shown, open: (source, op) => navigate({ ...source, ...(op && { op }) }) });
 Object.assign(byId("open"), { hidden: false, onclick: () => navigate({ start: "" }) });
 addEventListener("hashchange", follow);
-const opensComparing = comparisonAddress().compare;
+const opensComparing = comparisonAddress().compare && !readAddress().tab;
 await follow();
 if (opensComparing && shown) update({ tab: "comparison" });

@@ -10,10 +10,20 @@ function apply(name) {
   update({ theme: (variable) => (known[variable] ??= style.getPropertyValue(`--${variable}`).trim()) });
 }
 
+/** The user's own choice. A notebook's sandbox, or a browser's settings, may deny the storage. */
+function chosen(name) {
+  try {
+    if (name) localStorage.setItem("theme", name);
+    return localStorage.getItem("theme");
+  } catch {
+    return name;
+  }
+}
+
 export function mountTheme() {
   const system = matchMedia("(prefers-color-scheme: dark)");
-  const followSystem = () => apply(system.matches ? "dark" : "light");
-  system.addEventListener("change", followSystem);
-  byId("theme").onclick = () => apply(document.documentElement.dataset.theme === "dark" ? "light" : "dark");
-  followSystem();
+  const follow = () => apply(chosen() ?? (system.matches ? "dark" : "light"));
+  system.addEventListener("change", follow);
+  byId("theme").onclick = () => apply(chosen(document.documentElement.dataset.theme === "dark" ? "light" : "dark"));
+  follow();
 }

@@ -3,7 +3,7 @@
 import { byId, byteSize, count, el, fill, percent } from "./dom.js";
 import { badge, tally, UNKNOWN } from "./placement.js";
 import { watch } from "./store.js";
-import { evidenceTag, prose, unconfirmedTag } from "./widgets.js";
+import { evidenceTag, prose, showOnly, unconfirmedTag } from "./widgets.js";
 
 const OUTCOMES = { loads: ["✓", "Loads"], fails: ["✕", "Fails"], unknown: ["?", "Not known"] };
 const SOURCES = { log: " (from the log)", default: " (default)" };
@@ -32,6 +32,11 @@ function acceleration({ outcome, summary: { accelerated, accelerated_share: shar
   ];
 }
 
+function legendEntry([look, number]) {
+  const properties = { title: "Show only these", onclick: () => showOnly({ placement: look.key }) };
+  return el("button", properties, badge(look, `${look.text} ${number.toLocaleString("en")}`));
+}
+
 function shares(model, result) {
   const { scheme, memory } = result.summary;
   const counts = tally(result, model.operators, "actual");
@@ -39,7 +44,7 @@ function shares(model, result) {
     "div.shares",
     el("p", acceleration(result, model.operators.length, counts.some(([look]) => look === UNKNOWN))),
     el("div.bar", counts.map(([look, number]) => el(`span.${look.key}`, { style: `flex-grow:${number}` }))),
-    el("div.legend", counts.map(([look, number]) => badge(look, `${look.text} ${number.toLocaleString("en")}`))),
+    el("div.legend", counts.map(legendEntry)),
     el("small.footprint", `Quantization: ${scheme === "float32" ? "none" : scheme} · memory: at least ${byteSize(memory)}`),
   );
 }

@@ -47,7 +47,7 @@ export async function mountViewer(host) {
   const cy = await takeCytoscape();
   mountGraph(cy);
   mountTheme();
-  mountKeys(cy);
+  mountKeys();
   mountAddress(host, cy);
   window.explorer = { state, cy }; // For browser tests and benchmarks.
 }

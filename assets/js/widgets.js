@@ -1,9 +1,10 @@
-// Pieces that both the findings and the inspector show.
+// Pieces that several parts of the page show.
 
 import { el } from "./dom.js";
+import { findMatches } from "./matching.js";
 import { lookOf } from "./placement.js";
 import { verdictOf } from "./model.js";
-import { goTo, goToLine, state } from "./store.js";
+import { focusOn, goTo, goToLine, NO_FILTERS, state, update } from "./store.js";
 
 const CHANGES = {
   option: "Change an option",
@@ -13,6 +14,7 @@ const CHANGES = {
   setup: "Change the set-up",
 };
 const SHOWN_LINKS = 6;
+const LEAD = 14; // Characters kept before a match, so that it is in sight.
 
 /** Our own texts mark code with backticks. */
 export const prose = (text) => text.split("`").map((part, index) => (index % 2 ? el("code", part) : part));
@@ -31,10 +33,32 @@ export function operatorLink(id) {
 
 export const lineLink = (number) => el("button.link", { onclick: () => goToLine(number) }, `log line ${number}`);
 
+/** Each hit of matching.js: what matched, with the matching part marked. */
+export function whyMatched(hits) {
+  const shown = ({ what, text, start, end }, at) => [
+    el("small", `${at ? " · " : ""}${what} `),
+    start > LEAD ? `…${text.slice(start - LEAD, start)}` : text.slice(0, start),
+    el("mark", text.slice(start, end)),
+    at < hits.length - 1 && text.length > end + LEAD ? `${text.slice(end, end + LEAD)}…` : text.slice(end),
+  ];
+  return el("div.why", hits.map(shown));
+}
+
+/** Set these filters alone, and go to the first operator that they let through. */
+export function showOnly(filters) {
+  const changes = { ...NO_FILTERS, ...filters };
+  const [first] = findMatches({ ...state, ...changes }).keys();
+  update({ ...changes, ...(first && focusOn(first.id)), ...(state.tab === "operators" && { tab: "operators" }) });
+}
+
 /** The first few links, and a button for more. */
 export function links(items, toLink, shown = SHOWN_LINKS) {
   if (!items.length) return null;
-  const showMore = () => row.replaceWith(links(items, toLink, shown * 5));
+  const showMore = () => {
+    const longer = links(items, toLink, shown * 5);
+    row.replaceWith(longer);
+    longer.children[shown].focus();
+  };
   const more = items.length > shown && el("button.link", { onclick: showMore }, `${items.length - shown} more…`);
   const row = el("div.links", items.slice(0, shown).map((item) => toLink(item)), more);
   return row;

@@ -79,13 +79,14 @@ def test_changing_the_target_recolours_the_graph(page, server):
     expect(page.locator("#verdict")).to_contain_text("CpuAcc on Arm NN 24.02")
 
 
-def test_the_chart_is_loaded_on_demand_and_leads_to_the_graph(page, server):
+def test_the_chart_is_loaded_on_demand_and_filters_the_graph(page, server):
     open_sample(page, server, INT64)
     assert page.evaluate("window.Plotly === undefined")
-    page.get_by_role("tab", name="Operator types").click()
-    expect(page.locator("#chart .ytick", has_text="FULLY_CONNECTED")).to_be_visible()
-    page.locator("#types tr", has_text="FULLY_CONNECTED").get_by_role("button").first.click()
-    expect(page.locator("#inspector h2")).to_contain_text("FULLY_CONNECTED")
+    page.get_by_role("tab", name="Charts").click()
+    expect(page.locator("#chart-types .ytick").first).to_have_text("STRIDED_SLICE")
+    page.locator("#chart-types .trace").last.locator(".point").first.click(force=True)  # Plotly covers its bars.
+    expect(page.locator("#inspector h2")).to_contain_text("STRIDED_SLICE")
+    expect(page.locator("#filter-placement")).to_have_value("fatal")
     expect(page.locator("#graph")).to_be_visible()
 
 

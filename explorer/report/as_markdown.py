@@ -21,7 +21,7 @@ def report_to_markdown(report: Report) -> str:
     blocks = [[f"**{prose(report.headline)}**"], [_subject(report)]]
     causes = [finding for finding in report.findings if finding.severity != "note"]
     for number, finding in enumerate(causes[:_EXPLAINED], 1):
-        blocks.append(_cause(number, finding))
+        blocks.append(_cause(number, finding, report.headline))
     if rest := causes[_EXPLAINED:]:
         more = f"; and {len(rest) - _NAMED:,} more" if len(rest) > _NAMED else ""
         blocks.append([f"**Also:** {'; '.join(prose(finding.title) for finding in rest[:_NAMED])}{more}."])
@@ -50,8 +50,9 @@ def _subject(report: Report) -> str:
     return f"We read {' and '.join(read)}." + (f" Target: {prose(setting)}." if setting else "")
 
 
-def _cause(number: int, finding: Finding) -> list[str]:
-    lines = [f"**{prose(finding.title)}.** {_brief(finding.explanation)}"]
+def _cause(number: int, finding: Finding, headline: str) -> list[str]:
+    title = "Why" if finding.title.lower() in headline.lower() else prose(finding.title)
+    lines = [f"**{title}.** {_brief(finding.explanation)}"]
     if changes := [rewrite for rewrite in finding.rewrites if rewrite.id not in _REQUESTS]:
         lines += ["", *_change(changes, with_code=number == 1)]
     return [f"{number}. {lines[0]}", *(line and f"   {line}" for line in lines[1:])]
@@ -64,7 +65,7 @@ def _change(rewrites: list[Rewrite], *, with_code: bool) -> Iterator[str]:
         snippet = first.snippets[0]
         yield from ("", *fenced(f"# {snippet.label}\n{snippet.code}", snippet.language))
     if others:
-        yield from ("", f"Or: {prose(others[0].title)}.")
+        yield from ("", f"**May also help:** {prose(others[0].title)}.")
 
 
 def _brief(explanation: str, most: int = _BRIEF) -> str:
@@ -93,7 +94,7 @@ def _certainty(report: Report, causes: list[Finding]) -> Iterator[str]:
         elif not finding.confirmed:
             yield f"{name} is our best guess: the log does not state it."
         elif finding.lines and finding.cause != "unknown":
-            lines = listing(map(str, finding.lines), 3)
+            lines = listing(map(str, finding.lines))
             yield f"{name} is read from log line{'s' * (len(finding.lines) > 1)} {lines}."
     if others := [other for other in report.other_releases if other.outcome != report.predicted_outcome]:
         yield f"Other releases should differ, though that is unconfirmed ({'; '.join(map(describe, others))})."
@@ -103,8 +104,8 @@ def _missing(report: Report, causes: list[Finding]) -> Iterator[str]:
     log, graph, sources = report.log, report.graph, report.target_sources
     if graph is None and (causes or report.outcome != "loads"):
         yield (
-            "The `.tflite` file (once you have one, if your model is in another format), so that we can check every "
-            "operator. If it is confidential or large, Arm NN Explorer takes out its weights: "
+            "The model as a `.tflite` file, so that we can check every operator. If it is confidential or large, "
+            "Arm NN Explorer takes out its weights: "
             "`explorer strip model.tflite -o stripped.tflite`."
         )
     if wanted := _log_wanted(report, causes):

@@ -22,7 +22,11 @@ def prose(text: str) -> str:
 
 def _token(match: re.Match[str]) -> str:
     before, phrase, word, after = match.groups()
-    return match[0] if word and _HARMLESS.fullmatch(word) else f"{before}{code(phrase or word)}{after}"
+    if word and _HARMLESS.fullmatch(word):
+        return match[0]
+    if before.endswith("'") and after.startswith("'"):  # Code needs no quotes.
+        before, after = before[:-1], after[1:]
+    return f"{before}{code(phrase or word)}{after}"
 
 
 def code(text: str) -> str:

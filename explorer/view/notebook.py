@@ -9,24 +9,31 @@ from pathlib import Path
 
 from explorer.analysis import read_inputs, report_on
 from explorer.errors import ExplorerError
+from explorer.report.as_html import report_to_html
+from explorer.report.as_text import report_to_text
 from explorer.report.types import Report
 from explorer.view.standalone import standalone_page
 
 
 @dataclass(frozen=True, repr=False)
 class Cell:
-    headline: str
+    report: Report
     page: str
 
     def __repr__(self) -> str:
-        return self.headline
+        return report_to_text(self.report)
 
     def _repr_html_(self) -> str:
         # Without allow-same-origin the page cannot reach the notebook around it.
+        # An untrusted notebook drops the frame and the style, which uncovers the summary.
         return (
-            '<iframe title="Arm NN Explorer" sandbox="allow-scripts" allow="clipboard-write" '
+            "<style>iframe.armnn-explorer + div { display: none; }</style>"
+            '<iframe class="armnn-explorer" '
+            'title="Arm NN Explorer" sandbox="allow-scripts allow-downloads" allow="clipboard-write" '
             'style="box-sizing:border-box;width:100%;height:820px;border:1px solid #8884;border-radius:8px" '
             f'srcdoc="{html.escape(self.page)}"></iframe>'
+            f"<div>{report_to_html(self.report)}"
+            "<p><i>Trust this notebook, or run the cell again, to explore the graph.</i></p></div>"
         )
 
 
@@ -46,9 +53,5 @@ def show(
     except ImportError:
         raise ExplorerError("show() needs a notebook. Elsewhere, use `explorer serve` or analyze().") from None
     inputs = read_inputs(model, logs, run=run)
-
-    def judge(other_backends: str, other_armnn: str) -> Report:
-        return report_on(inputs, backends=other_backends, armnn=other_armnn, options=options, rules=rules)
-
     report = report_on(inputs, backends=backends, armnn=armnn, options=options, rules=rules)
-    display(Cell(report.headline, standalone_page(report, judge)))  # type: ignore[no-untyped-call]
+    display(Cell(report, standalone_page(report, inputs, rules)))  # type: ignore[no-untyped-call]

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import base64
 import gzip
-import itertools
-import time
-from collections.abc import Callable
 from importlib.metadata import distribution
 from pathlib import Path
 
+from explorer.analysis import FilePath, Inputs, rulebook
+from explorer.predict.target import parse_backends
+from explorer.report.other_targets import other_targets
 from explorer.report.types import Report
-from explorer.view.payload import Pool, log_payload, model_payload, result_payload
+from explorer.view.payload import Pool, log_payload, model_payload, result_payload, target_payload
 from explorer.view.shell import fill_shell, import_map, stylesheet
 from explorer.view.wire import Json, target_choices, to_json
 
-# What results for other targets may cost. The nearest come first, and the page marks those that are left out.
+# What results for other targets may weigh. The nearest come first, and the page marks those that are left out.
 _EXTRA_BYTES = 3_000_000
-_EXTRA_SECONDS = 4.0
 
 _POLICY = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; img-src data: blob:"
 _LIBRARIES = (
@@ -27,9 +26,9 @@ _LIBRARIES = (
 )
 
 
-def standalone_page(report: Report, judge: Callable[[str, str], Report]) -> str:
-    """`judge(backends, armnn)` gives the report for another target."""
-    payload = {"model": model_payload(report), "log": log_payload(report), **_results(report, judge)}
+def standalone_page(report: Report, inputs: Inputs, rules: FilePath | None = None) -> str:
+    """`inputs` and `rules` are those of the report, and give the results for other targets."""
+    payload = {"model": model_payload(report), "log": log_payload(report), **embedded_results(report, inputs, rules)}
     packed = base64.b64encode(gzip.compress(to_json(payload).encode(), 6, mtime=0)).decode()
     return fill_shell(
         head=f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}"><style>{stylesheet()}</style>'
@@ -41,26 +40,28 @@ def standalone_page(report: Report, judge: Callable[[str, str], Report]) -> str:
     )
 
 
-def _results(report: Report, judge: Callable[[str, str], Report]) -> Json:
+def embedded_results(report: Report, inputs: Inputs, rules: FilePath | None = None) -> Json:
     """`results` maps "backends release" to a result whose values are positions in `parts`: most repeat."""
     parts: Pool[str] = Pool()
 
-    def pooled(report: Report) -> dict[str, int]:
-        return {field: parts.add(to_json(value)) for field, value in result_payload(report).items()}
+    def pooled(payload: Json) -> dict[str, int]:
+        return {field: parts.add(to_json(value)) for field, value in payload.items()}
 
-    own = (",".join(report.target.backends), report.target.armnn)
-    results = {" ".join(own): pooled(report)}
+    results = {_key(report): pooled(result_payload(report))}
     offered = target_choices()
-    targets = itertools.product(
-        dict.fromkeys([own[0], *offered["backends"]]), dict.fromkeys([own[1], *reversed(offered["armnn"])])
-    )
     size_limit = sum(map(len, parts.positions)) + _EXTRA_BYTES
-    deadline = time.monotonic() + _EXTRA_SECONDS
-    for target in sorted(targets, key=lambda target: (target[1] != own[1], target[0] != own[0]))[1:]:
-        if report.graph is None or time.monotonic() > deadline or sum(map(len, parts.positions)) > size_limit:
+    lists = [parse_backends(backends) for backends in offered["backends"]]
+    for alike in other_targets(report, inputs.graph, rulebook(rules), lists) if inputs.graph else ():
+        if sum(map(len, parts.positions)) > size_limit:
             break
-        results[" ".join(target)] = pooled(judge(*target))
-    return {"choices": offered, "opening": " ".join(own), "results": results, "parts": list(parts.positions)}
+        shared = pooled(result_payload(alike[0]))
+        for other in alike:
+            results.setdefault(_key(other), shared | pooled(target_payload(other)))
+    return {"choices": offered, "opening": _key(report), "results": results, "parts": list(parts.positions)}
+
+
+def _key(report: Report) -> str:
+    return f"{','.join(report.target.backends)} {report.target.armnn}"
 
 
 def _library(package: str, pattern: str) -> str:

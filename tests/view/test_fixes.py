@@ -3,6 +3,7 @@
 import time
 
 import explorer
+from explorer.analysis import Inputs
 from explorer.view.server import create_app
 from explorer.view.session import Session
 from explorer.view.standalone import standalone_page
@@ -35,7 +36,7 @@ def test_the_page_shows_each_gain_and_downloads_a_model_that_loads(page, tmp_pat
 
 def test_a_page_without_a_server_shows_the_command(page, tmp_path):
     report = explorer.analyze(DYNAMIC_RANGE, backends=["GpuAcc"])
-    (tmp_path / "page.html").write_text(standalone_page(report, lambda *_: report), encoding="utf-8")
+    (tmp_path / "page.html").write_text(standalone_page(report, Inputs(None, None, None)), encoding="utf-8")
     page.goto((tmp_path / "page.html").as_uri())
     wait_until_ready(page)
     assert page.inner_text("#fix pre").startswith("explorer fix feather_like.dynrange.tflite -o ")

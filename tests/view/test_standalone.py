@@ -29,8 +29,8 @@ def open_graph(page, tmp_path, monkeypatch):
     monkeypatch.setattr(standalone, "_EXTRA_BYTES", -1)
 
     def open_graph(graph):
-        path = tmp_path / "explorer.html"
-        path.write_text(standalone.standalone_page(report_on(Inputs(graph, None, None)), None), encoding="utf-8")
+        path, inputs = tmp_path / "explorer.html", Inputs(graph, None, None)
+        path.write_text(standalone.standalone_page(report_on(inputs), inputs), encoding="utf-8")
         page.goto(path.as_uri())
         wait_until_ready(page)
 

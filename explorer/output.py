@@ -1,14 +1,30 @@
-"""Writes files so that nothing of the user's is lost: whole or not at all, and never over an input."""
+"""What we hand over does no harm: files are whole or absent and never replace an input, and commands are quoted."""
 
 from __future__ import annotations
 
 import os
 import secrets
+import shlex
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from explorer.errors import ExplorerError
+
+
+def shell_line(words: Iterable[str]) -> str:
+    """Quoted for a shell. Control characters go as bash's escapes, so the line is safe to print and still right."""
+
+    def quoted(word: str) -> str:
+        if word.isprintable():
+            return shlex.quote(word)
+        return (
+            "$'"
+            + "".join(chr(b) if 32 <= b < 127 and b not in b"'\\" else f"\\x{b:02x}" for b in os.fsencode(word))
+            + "'"
+        )
+
+    return " ".join(map(quoted, words))
 
 
 def check_destination(path: Path, *, force: bool, sources: Iterable[str | Path] = ()) -> None:

@@ -20,7 +20,7 @@ _STRUCT_CODES = {
     "UINT8": "B", "UINT16": "H", "UINT32": "I", "UINT64": "Q",
 }  # fmt: skip
 _BITS = {name: 8 * struct.calcsize(code) for name, code in _STRUCT_CODES.items()}
-_BITS |= {"BFLOAT16": 16, "COMPLEX64": 64, "COMPLEX128": 128, "INT4": 4}
+_BITS |= {"BFLOAT16": 16, "COMPLEX64": 64, "COMPLEX128": 128, "INT4": 4, "UINT4": 4, "INT2": 2}
 
 
 def decode_literal(dtype: str, literal: bytes | None) -> tuple[float, ...] | None:

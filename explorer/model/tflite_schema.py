@@ -28,6 +28,8 @@ _ENUM_FIELDS = {
         "TensorType",
     ),
 }
+# LiteRT's schema has these, and the `tflite` package's does not yet.
+_NEWER_TYPES = {19: "INT2", 20: "UINT4", 21: "FLOAT8_E4M3FN", 22: "FLOAT8_E5M2"}
 _NOT_A_FIELD = re.compile(r"Init$|GetRootAs|.*(BufferHasIdentifier|IsNone$|AsNumpy$)")
 
 
@@ -41,7 +43,7 @@ def operator_name(code: int) -> str:
 
 
 def dtype_name(code: int) -> str:
-    return enum_names("TensorType").get(code) or f"TYPE_{code}"
+    return enum_names("TensorType").get(code) or _NEWER_TYPES.get(code) or f"TYPE_{code}"
 
 
 @cache

@@ -5,10 +5,10 @@ The ids are listed here, since importing the transforms would slow every report.
 
 from __future__ import annotations
 
-import shlex
 from pathlib import PurePath
 from typing import Literal
 
+from explorer.output import shell_line
 from explorer.report.types import Report
 
 BY_DEFAULT = (
@@ -45,4 +45,4 @@ def fix_command(report: Report, model: str | None = None, rules: str | None = No
     source, output = (f"./{path}" if path.startswith("-") else path for path in paths)
     words = ["explorer", "fix", source, "-o", output, "--backends", ",".join(target.backends), "--armnn", target.armnn]
     words += [f"--option={switch}=true" for switch in sorted(target.switches)]
-    return shlex.join([*words, *([f"--rules={rules}"] if rules else [])])
+    return shell_line([*words, *([f"--rules={rules}"] if rules else [])])

@@ -12,6 +12,7 @@ from pathlib import Path
 from explorer.analysis import FilePath, Inputs, read_inputs, report_on, rulebook
 from explorer.errors import ExplorerError
 from explorer.output import check_destination, whole_file
+from explorer.rewrite.damage import blaming_damage
 from explorer.rewrite.fix_result import Applied, FixResult, Gain
 from explorer.rewrite.load import load_draft
 from explorer.rewrite.ports import interface_changes, read_user_inputs
@@ -78,8 +79,9 @@ def fix_model(
     draft = load_draft(source.model_path, source.graph)
     given = None if request.inputs is None else read_user_inputs(Path(request.inputs).expanduser(), draft)
     search = Search(before.target, rulebook(request.rules), progress)
-    plan = search.plan(draft, transforms)
-    best, unasked = plan.after.judged, search.opt_ins_that_help(plan.after, allow, skip, request.exact)
+    with blaming_damage(source.model_path, source.graph):
+        plan = search.plan(draft, transforms)
+        best, unasked = plan.after.judged, search.opt_ins_that_help(plan.after, allow, skip, request.exact)
     offered = tuple(
         Applied(name, result.rewrites[name], True, Gain.between(best.cost, result.judged.cost))
         for name, result in unasked.items()

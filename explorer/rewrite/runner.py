@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import os
 import pickle
 import signal
 import subprocess
@@ -52,11 +53,24 @@ def apart(function: Callable[..., T], model: Path, *arguments: object, seconds: 
 
 def do_job() -> None:
     function, model, arguments = pickle.loads(Path("job").read_bytes())
+    _cap_memory()
     try:
         result = function(model, *arguments)
+    except MemoryError:
+        result = CannotRun("it needs more memory than this machine has")
     except (RuntimeError, ValueError) as error:
         result = CannotRun(" ".join(str(error).split())[:300].rstrip("."))
     Path("answer").write_bytes(pickle.dumps(result))
+
+
+def _cap_memory() -> None:
+    """A model may claim tensors of any size. Failing to allocate them is better than the machine's swapping."""
+    if sys.platform == "linux":
+        import resource
+
+        share = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") * 3 // 4
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        resource.setrlimit(resource.RLIMIT_DATA, (share if soft < 0 else min(share, soft), hard))
 
 
 def run_all(model: Path, inputs: Runs) -> Runs:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import shlex
 from pathlib import Path
 from pprint import pformat
 
 from explorer.errors import ExplorerError
+from explorer.output import shell_line
 from explorer.trace import script
 from explorer.trace.script import LOGGING, PROFILING, Settings
 
@@ -39,7 +39,7 @@ def stand_alone_script(settings: Settings) -> str:
 def shell_command(tool: str, settings: Settings) -> str:
     words = _benchmark_model(settings) if tool == "benchmark_model" else _execute_network(settings)
     # The shell, not the program, reports a crash, so its own stream is redirected too. Tracing names the backends.
-    return f"(set -x; {shlex.join(words)}; exit $?) > {shlex.quote(settings.output)} 2>&1\n"
+    return f"(set -x; {shell_line(words)}; exit $?) > {shell_line([settings.output])} 2>&1\n"
 
 
 def _benchmark_model(settings: Settings) -> list[str]:

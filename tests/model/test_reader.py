@@ -1,3 +1,9 @@
+import io
+import os
+import pickle
+import zipfile
+
+import flatbuffers
 import numpy as np
 import pytest
 from ai_edge_litert import schema_py_generated as schema
@@ -5,6 +11,7 @@ from ai_edge_litert import schema_py_generated as schema
 import explorer
 from explorer.errors import ExplorerError
 from explorer.model import read_model
+from explorer.model.tflite_schema import dtype_name
 from explorer.samples import samples
 from tests.helpers import edited, sample
 
@@ -48,6 +55,40 @@ def test_unknown_operators_and_types_open_by_number(tmp_path):
     assert read_model(path).subgraphs[0].tensors[0].dtype == "TYPE_99"
 
 
+def zipped(*names):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name in names:
+            archive.writestr(zipfile.ZipInfo(name), "x")
+    return content.getvalue()
+
+
+def serialized_by_armnn():
+    """An empty SerializedGraph of ArmnnSchema.fbs: three vectors and the feature versions."""
+    builder = flatbuffers.Builder()
+    builder.StartObject(3)
+    for field in range(3):
+        builder.PrependUint32Slot(field, 1, 0)
+    versions = builder.EndObject()
+    parts = [*(builder.CreateByteVector(b"") for _ in range(3)), versions]
+    builder.StartObject(4)
+    for field, part in enumerate(parts):
+        builder.PrependUOffsetTRelativeSlot(field, part, 0)
+    builder.Finish(builder.EndObject())
+    return bytes(builder.Output())
+
+
+def test_a_pipe_is_refused_without_waiting_for_it(tmp_path):
+    os.mkfifo(tmp_path / "model.tflite")
+    with pytest.raises(ExplorerError, match="a pipe"):
+        read_model(tmp_path / "model.tflite")
+
+
+def test_every_type_that_litert_knows_has_its_name():
+    names = {code: name for name, code in vars(schema.TensorType).items() if name.isupper()}
+    assert {code: dtype_name(code) for code in names} == names
+
+
 @pytest.mark.parametrize(
     ("content", "words"),
     [
@@ -58,6 +99,18 @@ def test_unknown_operators_and_types_open_by_number(tmp_path):
         (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
         (b"PK\x03\x04" + bytes(40), "zip archive"),
         (bytes(100), "TFL3"),
+        (zipped("archive/data.pkl"), "PyTorch"),
+        (zipped("metadata.json", "config.json", "model.weights.h5"), "Keras"),
+        (b"\0\0" + zipped("hand_detector.tflite"), "MediaPipe"),
+        (pickle.dumps({}, 2), "pickle"),
+        (b"\x89HDF\r\n\x1a\n", "Keras HDF5"),
+        (b"\x08\x08\x12\x07pytorch\x1a\x052.1.0", "ONNX"),
+        (b"\x08\x01\x12\xa5\x9c\x02\x0a\xd1\x0b", "SavedModel"),
+        (b"\x0a\x38\x0a\x05input\x12\x0bPlaceholder", "frozen graph"),
+        (b'\x50\0\0\0\0\0\0\0{"__metadata__":', "safetensors"),
+        (b"GGUF\x03\0\0\0", "GGUF"),
+        (b"\x1c\0\0\0ET12", "ExecuTorch"),
+        (serialized_by_armnn(), "serialized by Arm NN"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -66,7 +66,11 @@ export function nodeElement(box, subgraph, state) {
 }
 
 /** A tensor is labelled once, however many edges carry it; an input's own box shows its type. */
-export function edgeLabel({ source, target, tensor: { readers, type } }) {
+export function edgeLabel({ source, target, tensor }) {
+  const { producer, readers, type } = tensor;
+  // The outputs of a SPLIT leave from one point, where equal labels would only blot each other.
+  const isTwin = (other) => !other.isInput && other.tensor?.type === type && other.tensor.readers.length;
+  if ((producer?.operands.find(isTwin)?.tensor ?? tensor) !== tensor) return "";
   if (source.kind === "fold" || (source.kind === "operator" && target.kind === "fold")) return type;
   const isFirst = !readers.length || (target.kind === "operator" && readers[0].index === target.ref);
   return isFirst && source.kind === "operator" ? type : "";

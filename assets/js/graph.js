@@ -13,7 +13,6 @@ import { repeatsOf } from "./repeats.js";
 import { currentScene, operatorsIn, within } from "./scene.js";
 import { goTo, state, update, watch } from "./store.js";
 import { computeStrip, mountStrip, paintStrip } from "./strip.js";
-import { WALKING_KEYS } from "./walk.js";
 
 const READING_ZOOM = 1;
 const MAX_ZOOM = 2.5;
@@ -68,7 +67,7 @@ function highlight(scene) {
 function paint() {
   pending = false;
   if (!state.result) return;
-  const scene = currentScene();
+  const scene = (lastScene = currentScene());
   const near = within(scene, cy.extent(), NEAR);
   detailed = cy.zoom() >= DETAIL_ZOOM && near.boxes.length <= LIVE_ELEMENTS;
   // In a very wide layer most edges are far to one side; keep those that touch a box nearby.
@@ -110,8 +109,9 @@ function reveal() {
   cy.resize();
   const zoom = Math.max(cy.zoom(), READING_ZOOM);
   const [halfWidth, halfHeight] = [cy.width() / 2 / zoom, cy.height() / 2 / zoom];
+  const headroom = byId("way-back").hidden ? 24 : 52;
   // Show the box among its neighbours, not beside empty space.
-  const y = Math.max(Math.min(box.y, scene.bounds.bottom - halfHeight), halfHeight - 24);
+  const y = Math.max(Math.min(box.y, scene.bounds.bottom - halfHeight), halfHeight - headroom);
   const xs = scene.shown
     .filter((other) => Math.abs(other.y - box.y) < halfHeight / 2 && Math.abs(other.x - box.x) < halfWidth * 1.2)
     .map((other) => other.x);
@@ -200,32 +200,12 @@ function activate(box) {
 
 function onTap({ target, position }) {
   const scene = currentScene();
-  byId("drawing").focus({ preventScroll: true });
   const tag = tagAt(tags, position);
   if (tag) return tag.action();
   if (target !== cy) return activate(scene.boxes[target.data("box")]);
   if (detailed) return;
   const box = nearest(within(scene, cy.extent()).boxes.filter((near) => operatorsIn(scene, near).length), position);
   if (box) goTo(operatorsIn(scene, box)[0].id);
-}
-
-const KEYS = {
-  ...WALKING_KEYS,
-  f: toggleFolding,
-  "+": () => zoomBy(1.5),
-  "=": () => zoomBy(1.5),
-  "-": () => zoomBy(1 / 1.5),
-  0: fit,
-};
-
-/** Keys work wherever they mean nothing else: Enter on a button, and arrows in a panel, keep their usual jobs. */
-function onKey(event) {
-  const { key, target, ctrlKey, metaKey, altKey } = event;
-  if (!KEYS[key] || ctrlKey || metaKey || altKey || !state.model || state.tab !== "graph") return;
-  if (document.body.dataset.screen !== "explorer" || target.closest("input, textarea, select, dialog")) return;
-  if (key in WALKING_KEYS && !target.matches("body, #drawing")) return;
-  event.preventDefault();
-  KEYS[key]();
 }
 
 function redrawAll() {
@@ -252,7 +232,6 @@ export function mountGraph(cytoscape) {
   cy.on("mousemove", ({ target, position }) => {
     byId("graph").classList.toggle("over-node", target !== cy || Boolean(tagAt(tags, position)));
   });
-  document.addEventListener("keydown", onKey);
   byId("drawing").addEventListener("wheel", onWheel, { capture: true, passive: false });
   byId("zoom-in").onclick = () => zoomBy(1.5);
   byId("zoom-out").onclick = () => zoomBy(1 / 1.5);

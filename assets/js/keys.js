@@ -1,8 +1,9 @@
-// The keyboard, and the list of keys that "?" opens. The graph, the table and the search handle their own.
+// The keyboard, and the list of keys that "?" opens. The table and the search handle their own.
 
 import { byId, el, fill } from "./dom.js";
 import { focusSearch } from "./search.js";
 import { goTo, NO_FILTERS, state, update } from "./store.js";
+import { WALKING_KEYS } from "./walk.js";
 
 const LIST = [
   [["/"], "Search. Narrow a word with type:, name:, dtype:, placement: or message:"],
@@ -38,6 +39,7 @@ function focusGraph() {
   byId("drawing").focus();
 }
 
+const press = (id) => () => state.tab === "graph" && !byId(id).hidden && byId(id).click();
 const ACTIONS = {
   "/": focusSearch,
   "?": showKeys,
@@ -45,6 +47,11 @@ const ACTIONS = {
   j: () => stepOperator(1),
   k: () => stepOperator(-1),
   r: () => byId("findings").focus(),
+  f: press("fold"),
+  "+": press("zoom-in"),
+  "=": press("zoom-in"),
+  "-": press("zoom-out"),
+  0: press("zoom-fit"),
   g: focusGraph,
   i: () => byId("inspector").focus(),
 };
@@ -55,6 +62,15 @@ function onKey(event) {
   if (document.body.dataset.screen !== "explorer" || !(key in ACTIONS)) return;
   event.preventDefault();
   ACTIONS[key]();
+}
+
+/** Only where these keys have no other job: Enter on a button, and arrows in a panel, keep theirs. */
+function walk(event) {
+  const { key, target, ctrlKey, metaKey, altKey } = event;
+  if (ctrlKey || metaKey || altKey || !(key in WALKING_KEYS) || !target.matches("body, #drawing")) return;
+  if (document.body.dataset.screen !== "explorer" || !state.model || state.tab !== "graph") return;
+  event.preventDefault();
+  WALKING_KEYS[key]();
 }
 
 function onTabKey(event) {
@@ -68,6 +84,7 @@ function onTabKey(event) {
 
 export function mountKeys() {
   document.addEventListener("keydown", onKey);
+  document.addEventListener("keydown", walk);
   byId("show-keys").onclick = showKeys;
   byId("tabs").onkeydown = onTabKey;
 }

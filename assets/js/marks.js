@@ -3,8 +3,9 @@
 
 import { byteSize } from "./dom.js";
 import { blockOf, isFolding, withFolded } from "./folds.js";
-import { callsOf, enterSubgraph } from "./subgraphs.js";
+import { verdictOf } from "./model.js";
 import { update } from "./store.js";
+import { callsOf, enterSubgraph } from "./subgraphs.js";
 
 const STRAIGHT_END = 20; // An edge leaves and enters a box vertically for this long.
 const PADDING = 9; // Between a box and its partition's outline.
@@ -63,13 +64,18 @@ function sizeOf({ type }) {
   return `${shape.includes("?") ? "≥ " : ""}${byteSize(Math.ceil((elements * bits) / 8))}`;
 }
 
-/** The edges along which the open finding's cause travels. */
-export function causeEdges(edges, scene, { finding }) {
-  if (!finding?.path.length) return [];
-  const path = new Set(finding.path);
-  return edges.filter(({ source, target, tensor }) => {
-    const [from, to] = [tensor.producer ?? operatorAt(scene, source), operatorAt(scene, target)];
-    return path.has(from?.id) && path.has(to?.id);
+const findingSets = new WeakMap();
+
+/** The edges along which the open finding's cause travels: its path, and each operand at fault in its operators. */
+export function causeEdges(edges, scene, { finding, result }) {
+  if (!finding) return [];
+  if (!findingSets.has(finding)) findingSets.set(finding, [new Set(finding.path), new Set(finding.operators)]);
+  const [path, operators] = findingSets.get(finding);
+  return edges.filter(({ target, tensor }) => {
+    const reader = operatorAt(scene, target);
+    if (path.has(reader?.id) && path.has(tensor.producer?.id)) return true;
+    const isAtFault = ({ slot, cause }) => cause === finding.cause && reader.operands[slot]?.tensor === tensor;
+    return operators.has(reader?.id) && verdictOf(result, reader).reasons.some(isAtFault);
   });
 }
 

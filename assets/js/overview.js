@@ -38,7 +38,20 @@ export function paintOverview(context, { boxes, edges }, subgraph, { zoom, pan }
     if (operator?.id === selected) context.strokeRect(x - width / 2 - 3, y - height / 2 - 3, width + 6, height + 6);
     if (look && height >= MARKS_FROM) {
       context.fillStyle = theme("panel");
-      context.fillText(box.kind === "fold" ? `× ${box.last - box.first + 1}` : look.mark, x, y);
+      context.fillText(look.mark, x, y);
     }
+  }
+
+  // A fold may be most of the model, so it is named at any zoom.
+  Object.assign(context, { font: `700 12px ${theme("sans")}`, textAlign: "left", strokeStyle: theme("canvas"), lineWidth: 5 });
+  context.fillStyle = theme("text");
+  let lastY = -Infinity;
+  for (const fold of boxes.filter(({ kind }) => kind === "fold")) {
+    const [x, y] = at(fold.x + fold.width / 2, fold.y);
+    if (Math.abs(y - lastY) < 14) continue;
+    lastY = y;
+    const name = `◀ Repeated block × ${fold.last - fold.first + 1}`;
+    context.strokeText(name, x + 8, y);
+    context.fillText(name, x + 8, y);
   }
 }

@@ -35,41 +35,57 @@ function periodicStretches(text) {
   return found;
 }
 
-/** Where to begin, so that few edges run from one block to the next and no more than one block is lost. */
+/** Where to begin, so that few tensors pass from one block to the next and no more than one block is lost. */
 function bestStart({ start, size }, operators) {
   const change = new Int32Array(size + 1);
   for (const { index, operands } of operators.slice(start + size, start + 2 * size)) {
     for (const { tensor, isInput } of operands) {
-      const length = isInput && tensor?.producer ? index - tensor.producer.index : 0;
+      const isLastReader = isInput && tensor?.producer && tensor.readers.at(-1).index === index;
+      const length = isLastReader ? index - tensor.producer.index : 0;
       if (length <= 0 || length >= size) continue;
-      // The edge spans the cuts from `first` to `last`, which wrap round the block.
+      // The tensor spans the cuts from `first` to `last`, which wrap round the block.
       const [first, last] = [(index - length + 1 - start + size) % size, (index - start) % size];
       change[first]++;
       change[last + 1]--;
       if (first > last) change[0]++;
     }
   }
-  let [best, fewest, edges] = [0, Infinity, 0];
+  let [best, fewest, passing] = [0, Infinity, 0];
   for (let cut = 0; cut < size; cut++) {
-    edges += change[cut];
-    if (edges < fewest) [best, fewest] = [cut, edges];
+    passing += change[cut];
+    if (passing < fewest) [best, fewest] = [cut, passing];
   }
   return start + best;
 }
 
+/** The converter orders one layer's branches differently from the next's, so neighbours may match in any order. */
+function grow({ start, size, times }, text, taken) {
+  const sorted = (at) => Int32Array.from(text.slice(at, at + size)).sort();
+  const block = sorted(start);
+  const fits = (at) =>
+    at >= 0 && at + size <= text.length && !taken.subarray(at, at + size).includes(1) &&
+    sorted(at).every((token, i) => token === block[i]);
+  let [first, end] = [start, start + size * times];
+  while (fits(first - size)) first -= size;
+  while (fits(end)) end += size;
+  return { start: first, size, times: (end - first) / size };
+}
+
 function findRepeats(operators) {
+  const text = tokens(operators);
   const repeats = [];
   const taken = new Uint8Array(operators.length);
-  for (const stretch of periodicStretches(tokens(operators)).sort((a, b) => b.end - b.start - (a.end - a.start))) {
+  for (const stretch of periodicStretches(text).sort((a, b) => b.end - b.start - (a.end - a.start))) {
     while (taken[stretch.start] && stretch.start < stretch.end) stretch.start++;
     while (taken[stretch.end - 1] && stretch.start < stretch.end) stretch.end--;
     const { size, end } = stretch;
     if (end - stretch.start < Math.max(2 * size, SMALLEST_REPEAT)) continue;
+    if (taken.subarray(stretch.start, end).includes(1)) continue;
     const tidy = bestStart(stretch, operators);
     const start = end - tidy >= 2 * size ? tidy : stretch.start;
-    const times = Math.floor((end - start) / size);
-    taken.fill(1, start, start + size * times);
-    repeats.push({ start, size, times });
+    const repeat = grow({ start, size, times: Math.floor((end - start) / size) }, text, taken);
+    taken.fill(1, repeat.start, repeat.start + size * repeat.times);
+    repeats.push(repeat);
   }
   return repeats.sort((a, b) => a.start - b.start);
 }

@@ -47,6 +47,7 @@ const fromSelected = (move, ...rest) => () => {
   else enterSubgraph(state.subgraph);
 };
 
+/** What each key does while the graph has the focus. */
 export const WALKING_KEYS = {
   ArrowUp: fromSelected(follow, -1),
   ArrowDown: fromSelected(follow, 1),

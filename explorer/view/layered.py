@@ -14,6 +14,7 @@ from typing import TypeAlias
 
 _GAP = 26
 _SWEEPS = 5
+_COMFORTABLE_WIDTH = 1100
 
 # One place in a layer: its width (0 for a lane), and the places in the layer above that lead to it.
 Slot: TypeAlias = tuple[int, tuple[int, ...]]
@@ -71,7 +72,20 @@ def _place_segment(layers: tuple[Layer, ...]) -> tuple[tuple[int, ...], ...]:
     columns = _columns(layers, orders)
     xs = _column_xs(layers, orders, columns)
     centre = fmean(xs[column] for column in (*columns[0], *columns[-1]))  # So that segments line up.
-    return tuple(tuple(round(xs[column] - centre) for column in layer) for layer in columns)
+    return _narrowed(layers, orders, [[xs[column] - centre for column in layer] for layer in columns])
+
+
+def _narrowed(layers: tuple[Layer, ...], orders: list[list[int]], xs: list[list[float]]) -> tuple[tuple[int, ...], ...]:
+    """Straight columns push each other ever further out. Bend the outer ones in, to the width of the fullest layer."""
+    reach = max(_COMFORTABLE_WIDTH, *(sum(width + _GAP for width, _ in layer) for layer in layers)) / 2
+    for layer, order, row in zip(layers, orders, xs, strict=True):
+        for side, slots in ((1, order), (-1, order[::-1])):
+            free_from = -reach
+            for slot in slots:
+                half = (layer[slot][0] + _GAP) / 2
+                row[slot] = side * max(side * row[slot], free_from + half)
+                free_from = side * row[slot] + half
+    return tuple(tuple(map(round, row)) for row in xs)
 
 
 def _links(layers: tuple[Layer, ...], rank: int) -> list[tuple[int, int]]:

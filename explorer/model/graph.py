@@ -93,10 +93,10 @@ class Operator:
     custom_name: str | None = None
     code: int = -1
     version: int = 1
+    id: str = field(init=False, repr=False, compare=False)  # Kept, since every later stage looks things up by it.
 
-    @property
-    def id(self) -> str:
-        return f"{self.subgraph}:{self.index}"
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "id", f"{self.subgraph}:{self.index}")
 
     @property
     def label(self) -> str:

@@ -41,8 +41,12 @@ def _check_tensors(subgraph: Subgraph) -> None:
         if not (indices.issuperset(operator.inputs) and indices.issuperset(operator.outputs)):
             _check_range(f"operator {operator.id}", "tensor", operator.inputs, ABSENT, count)
             _check_range(f"operator {operator.id}", "tensor", operator.outputs, 0, count)
+    sound = set()  # Most tensors are like an earlier one.
     for tensor in subgraph.tensors:
-        _check_shape(tensor)
+        form = tensor.dtype, tensor.shape, tensor.signature, tensor.constant, tensor.sparse, tensor.stored_bytes
+        if form not in sound:
+            _check_shape(tensor)
+            sound.add(form)
 
 
 def _check_shape(tensor: Tensor) -> None:

@@ -100,7 +100,7 @@ class Operand:
 
 def tensor_form(tensor: Tensor) -> tuple[Any, ...]:
     """What a verdict can depend on, as Operand's fields. Weights are not part of it, however small."""
-    matters = tensor.dtype in ("INT32", "INT64", "BOOL") or tensor.elements == 1
+    matters = tensor.literal is not None and (tensor.dtype in ("INT32", "INT64", "BOOL") or tensor.elements == 1)
     literal = tensor.literal if matters else None
     storage = tensor.constant, tensor.variable, literal, tensor.precomputed
     return tensor.dtype, tensor.shape, tensor.quantization, *storage, tensor.signature is not None

@@ -38,7 +38,11 @@ def distinct_nodes(graph: Graph, book: Rulebook) -> dict[str, Node]:
     shared: dict[object, Node] = {}
     nodes: dict[str, Node] = {}
     for subgraph in graph.subgraphs:
-        traits = ((tensor_form(tensor), is_dequantized_constant(subgraph, tensor.index)) for tensor in subgraph.tensors)
+        dequantized = {tensor for op in subgraph.operators if op.type == "DEQUANTIZE" for tensor in op.outputs}
+        traits = (
+            (tensor_form(tensor), tensor.index in dequantized and is_dequantized_constant(subgraph, tensor.index))
+            for tensor in subgraph.tensors
+        )
         forms = [form_numbers.setdefault(trait, len(form_numbers)) for trait in traits]
         forms.append(-1)  # Where ABSENT points.
         for operator in subgraph.operators:

@@ -27,7 +27,10 @@ def _partitions_of(subgraph: Subgraph, delegated_ids: Container[str]) -> list[tu
         operator_id = operator.id
         delegated = operator_id in delegated_ids
         ordered = operator.type in _CONTROL_FLOW or (has_resources and _uses_resource(subgraph, operator))
-        turn = max([last_side_effect if ordered else 0, *(turn_of_tensor.get(t, 0) for t in operator.inputs)])
+        turn = last_side_effect if ordered else 0
+        for tensor in operator.inputs:
+            if turn_of_tensor.get(tensor, 0) > turn:
+                turn = turn_of_tensor[tensor]
         if (turn % 2 == 0) != (delegated == starts_delegated):
             turn += 1
         if ordered:  # Operators with side effects keep their order among themselves.

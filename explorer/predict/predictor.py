@@ -15,11 +15,12 @@ from explorer.predict.prepare.faults import Faults, find_faults, is_offered
 from explorer.predict.prepare.resolve import resolve
 from explorer.predict.rulebook import Rule, Rulebook
 from explorer.predict.target import TFLITE, Target, choices
-from explorer.predict.verdict import Outcome, Prediction, Reason, Verdict
+from explorer.predict.verdict import Outcome, Prediction, Reason, Stage, Verdict
 
 # Rules that list no operators, since they are applied here.
 FALLBACK_DISABLED = "fallback-disabled"
 _VALIDATION_SUBGRAPH = "validation-subgraph"
+_LATE_STAGES: tuple[Stage, ...] = ("build", "optimize", "load", "run")
 
 
 @dataclass(frozen=True)
@@ -100,14 +101,29 @@ class Predictor:
         types = {node.type for node in self._distinct}
         return {t: [r for r in self.book.rules_for(t) if r.when.needs_site and r.stage != "prepare"] for t in types}
 
+    @cached_property
+    def _neighbour_stages(self) -> Mapping[str, list[Stage]]:
+        return {
+            name: [stage for stage in _LATE_STAGES if any(rule.stage == stage for rule in rules)]
+            for name, rules in self._neighbour_rules.items()
+        }
+
     def _neighbour_faults(
         self, target: Target, verdicts: Mapping[str, Verdict], groups: tuple[tuple[str, ...], ...]
     ) -> Iterator[tuple[str, Verdict]]:
         placements = {operator_id: verdict.placement for operator_id, verdict in verdicts.items()}
         partition_of = {operator_id: number for number, group in enumerate(groups) for operator_id in group}
+        # A rule that does not hold on this release, or on the backend that the operator is on, need not be tried.
+        at_risk = {
+            (name, backend)
+            for name, rules in self._neighbour_rules.items()
+            for rule in rules
+            if rule.holds_on(target.armnn)
+            for backend in rule.backends or target.backends
+        }
         for operator_id in partition_of:
             node = self.nodes[operator_id]
-            if self._neighbour_rules[node.type] and not verdicts[operator_id].fatal:
+            if (node.type, placements[operator_id]) in at_risk and not verdicts[operator_id].fatal:
                 operator = self.graph.operator(operator_id)
                 site = Site(self.graph, operator, _under(node, target), placements, partition_of, self._held)
                 yield operator_id, self._in_place(site, verdicts[operator_id], target.armnn)
@@ -134,9 +150,10 @@ class Predictor:
         return verdict
 
     def _first_at(self, site: Site, backend: str | None, release: str) -> Reason | None:
+        rules = self._neighbour_rules[site.node.type]
         try:
-            for stage in ("build", "optimize", "load", "run"):
-                for rule, hit in hits(self._neighbour_rules[site.node.type], site.node, site, stage, backend, release):
+            for stage in self._neighbour_stages[site.node.type]:
+                for rule, hit in hits(rules, site.node, site, stage, backend, release):
                     return reason_for(rule, hit, site.node, backend, release, self.book)
         except MALFORMED:
             pass

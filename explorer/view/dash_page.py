@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import importlib
+import json
 import re
 import sys
 from types import ModuleType
@@ -17,22 +18,44 @@ from explorer.view.shell import fill_shell, import_map, stylesheet
 _UNUSED_SCRIPTS = re.compile(r'<script src="[^"]*/dash/(dcc/|html/|dash_table/|deps/polyfill)[^"]*"></script>')
 
 
+# Dash imports these for annotations, and for features that we never turn on.
+_UNUSED_MODULES = ("plotly.graph_objects", "_plotly_utils.utils", "pydantic", "pydantic_core")
+
+
+class _Unused:
+    def __init__(self, *_: object, **__: object) -> None:
+        pass
+
+
+class _StandIn(ModuleType):
+    def __getattr__(self, name: str) -> type:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return _Unused
+
+
 def _import_dash() -> Any:
-    """Dash imports Plotly's Figure only to annotate a component that we never use, so it gets a stand-in."""
-    stand_in = ModuleType("plotly.graph_objects")
-    vars(stand_in)["Figure"] = object
-    sys.modules.setdefault(stand_in.__name__, stand_in)
+    stand_ins = {name: _StandIn(name) for name in _UNUSED_MODULES if name not in sys.modules}
+    sys.modules.update(stand_ins)
     try:
-        with contextlib.suppress(ImportError, AttributeError):  # A later Dash may want more of it.
+        with contextlib.suppress(ImportError, AttributeError, TypeError):  # A later Dash may need more of them.
             return importlib.import_module("dash")
     finally:
-        if sys.modules[stand_in.__name__] is stand_in:
-            del sys.modules[stand_in.__name__]
+        for name in stand_ins:
+            del sys.modules[name]
+    for name in [name for name in sys.modules if name.partition(".")[0] == "dash"]:
+        del sys.modules[name]
     return importlib.import_module("dash")
+
+
+def _components_to_json(value: object) -> str:
+    """Dash's own encoder is Plotly's, which is slow to import. The text may stand inside a script element."""
+    return json.dumps(value, default=lambda component: component.to_plotly_json()).replace("<", "\\u003c")
 
 
 def add_page(server: Flask) -> None:
     dash = _import_dash()
+    dash.dash.to_json = _components_to_json
     import dash_cytoscape
 
     class Page(dash.Dash):  # type: ignore[misc, name-defined]
@@ -52,7 +75,8 @@ def add_page(server: Flask) -> None:
         index_string=fill_shell(
             head=f"<style>{stylesheet()}</style>{import_map()}",
             graph="{%app_entry%}",
-            scripts='{%config%}{%scripts%}{%renderer%}<script type="module">import "explorer/main-served.js";</script>',
+            scripts='<script type="module" async>import "explorer/main-served.js";</script>'
+            "{%config%}{%scripts%}{%renderer%}",
         ),
     )
     # The viewer feeds this component itself; see assets/js/cytoscape.js.

@@ -32,11 +32,11 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Generic, TypeVar
 
-from explorer.model import Graph, Quantization, Subgraph, Tensor
+from explorer.model import Graph, Operator, Quantization, Subgraph, Tensor
 from explorer.predict.verdict import Verdict
 from explorer.report.as_markdown import report_to_markdown
 from explorer.report.differences import comparison
@@ -63,11 +63,15 @@ class Pool(Generic[T]):
         return self.positions.setdefault(value, len(self.positions))
 
 
-def model_payload(report: Report) -> Json | None:
+def model_payload(report: Report, layouts: Sequence[Json] | None = None) -> Json | None:
+    """`layouts` are those of `layouts_payload`, if they were made beforehand."""
     if report.graph is None:
         return None
     shared: Pool[Hashable] = Pool()
-    subgraphs = [_subgraph(subgraph, report.roles, shared) for subgraph in report.graph.subgraphs]
+    subgraphs = [
+        _subgraph(subgraph, report.roles, shared) | layout
+        for subgraph, layout in zip(report.graph.subgraphs, layouts or layouts_payload(report.graph), strict=True)
+    ]
     return {
         "name": report.graph.name,
         "bytes": report.graph.file_bytes,
@@ -78,29 +82,36 @@ def model_payload(report: Report) -> Json | None:
     }
 
 
+def layouts_payload(graph: Graph) -> list[Json]:
+    layouts = map(lay_out, graph.subgraphs)
+    return [{"boxes": list(map(tuple, one.boxes)), "edges": list(map(tuple, one.edges))} for one in layouts]
+
+
 def _subgraph(subgraph: Subgraph, roles: Mapping[str, tuple[str, ...]], shared: Pool[Hashable]) -> Json:
-    layout, add = lay_out(subgraph), shared.add
+    add = shared.add
+    described: dict[Hashable, tuple[int, ...]] = {}  # Most tensors and options are like an earlier one.
+
+    def tensor_row(t: Tensor) -> tuple[object, ...]:
+        form = t.dtype, t.shape, t.signature, t.quantization, t.constant, t.variable, t.literal
+        if (fields := described.get(form)) is None:
+            texts = t.type_and_shape, _quantization(t.quantization), _kind(t), _values(t)
+            fields = described[form] = tuple(map(add, texts))
+        return t.name, *fields
+
+    def operator_row(operator: Operator) -> tuple[object, ...]:
+        key = operator.label, tuple(operator.options.items())
+        if (fields := described.get(key)) is None:
+            texts = tuple((name, _option(value)) for name, value in operator.options.items())
+            fields = described[key] = add(operator.label), add(texts), add(operator.calls)
+        label, options, calls = fields
+        return label, operator.inputs, operator.outputs, options, add(roles.get(operator.id, ())), calls
+
     return {
         "name": subgraph.name,
         "inputs": subgraph.inputs,
         "outputs": subgraph.outputs,
-        "tensors": [
-            (t.name, add(t.type_and_shape), add(_quantization(t.quantization)), add(_kind(t)), add(_values(t)))
-            for t in subgraph.tensors
-        ],
-        "operators": [
-            (
-                add(operator.label),
-                operator.inputs,
-                operator.outputs,
-                add(tuple((name, _option(value)) for name, value in operator.options.items())),
-                add(roles.get(operator.id, ())),
-                add(operator.calls),
-            )
-            for operator in subgraph.operators
-        ],
-        "boxes": layout.boxes,
-        "edges": layout.edges,
+        "tensors": list(map(tensor_row, subgraph.tensors)),
+        "operators": list(map(operator_row, subgraph.operators)),
     }
 
 

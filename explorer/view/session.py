@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from explorer.report.types import Report
 
 _PAINT_SECONDS = 1.0  # The browser is left this long to paint the first view, before we take a core again.
+_LARGE = 5000  # Operators. A larger model is laid out by a second worker while the first judges it.
 _OPEN_MODELS = 4
 _SOURCE_KEYS = ("model", "log", "run", "backends", "armnn")
 _Chosen: TypeAlias = Mapping[str, str | int | None]
@@ -96,12 +97,19 @@ class Session:
     def _open_ahead(self) -> Iterator[str]:
         """In the worker. Its first answer says that the input is good, and its second is the view."""
         from explorer.analysis import rulebook, target_for
+        from explorer.view.payload import layouts_payload
 
         model, log, run, backends, armnn = map(self._opening.get, _SOURCE_KEYS)
-        target_for(self._inputs(model, log, run).log, backends, armnn, self._options)
+        inputs = self._inputs(model, log, run)
+        target_for(inputs.log, backends, armnn, self._options)
         rulebook(self._rules)
         yield "good"
-        yield self.view(self._opening)
+        graph, layouts = inputs.graph, None
+        if graph and sum(len(subgraph.operators) for subgraph in graph.subgraphs) > _LARGE:
+            laying_out = Worker(lambda: iter([layouts_payload(graph)]))
+            self._report_for(self._opening)
+            layouts = laying_out.answer()
+        yield to_json(self._view(self._opening, layouts))
 
     def _view_from_worker(self) -> str | None:
         with self._worker_lock:
@@ -150,12 +158,12 @@ class Session:
         with _collector_paused():
             return to_json(self._view(source))
 
-    def _view(self, source: Mapping[str, str]) -> Json:
+    def _view(self, source: Mapping[str, str], layouts: Sequence[Json] | None = None) -> Json:
         from explorer.view.payload import log_payload, model_payload, result_payload
 
         report = self._report_for(source)
         return {
-            "model": model_payload(report),
+            "model": model_payload(report, layouts),
             "log": log_payload(report),
             "log_names": self._log_names(source),
             "result": result_payload(report),

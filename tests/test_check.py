@@ -1,0 +1,123 @@
+"""`explorer check` on many models, as a gate, and on a terminal."""
+
+import gc
+import io
+import json
+import subprocess
+import sys
+import threading
+from dataclasses import replace
+
+import pytest
+
+import explorer
+from explorer.cli import main, status_line
+from explorer.report.gate import objection
+from explorer.report.types import Finding
+from tests.view.driver import INT64, MOBILENET
+
+FAILING, HEALTHY = str(INT64.model), str(MOBILENET.model)
+
+
+@pytest.fixture
+def check(capsys):
+    return lambda *arguments: (main(["check", *map(str, arguments)]), *capsys.readouterr())
+
+
+@pytest.mark.parametrize("form", ["text", "markdown"])
+def test_a_bad_file_hides_no_other_and_gives_the_worst_status(check, form):
+    status, out, err = check(HEALTHY, "absent.tflite", FAILING, "--format", form)
+    healthy, absent, failing = (line for line in out.splitlines() if ".tflite" in line)
+    assert "loads" in healthy and "not read" in absent and "fails" in failing and "INT64" in failing
+    assert status == 2 and "absent.tflite" in err and "GpuAcc,CpuAcc on Arm NN 23.08" in out
+
+
+def test_json_is_a_list_for_several(check):
+    status, out, _ = check(FAILING, HEALTHY, "--format", "json")
+    failing, healthy = json.loads(out)
+    assert status == failing["exit_status"] == 1
+    assert healthy == {"path": HEALTHY, "exit_status": 0} | explorer.analyze(HEALTHY).to_dict()
+    assert "no such file" in json.loads(check("absent", HEALTHY, "--format", "json")[1])[0]["error"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (["--log", INT64.log], "one model"),
+        (["--format", "html"], "one model"),
+        (["--backends", "GpuAc"], "Did you mean GpuAcc"),
+        (["--fail-on", "fallbacks"], "Did you mean fallback"),
+        (["-o", FAILING, "--force"], "one of the inputs"),
+    ],
+)
+def test_bad_usage_is_said_once(check, tmp_path, flags, words):
+    copy = tmp_path / "copy.tflite"
+    copy.write_bytes(INT64.model.read_bytes())
+    status, out, err = check(HEALTHY, copy, *(copy if flag == FAILING else flag for flag in flags))
+    assert (status, out, err.count("\n")) == (2, "", 1) and words in err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "gate", "status"),
+    [
+        ([FAILING], "fatal", 1),
+        ([FAILING], "fallback", 1),
+        ([HEALTHY], "fallback,unknown", 0),
+        ([HEALTHY, "--backends", "CpuRef"], "fatal", 0),
+        ([HEALTHY, "--backends", "CpuRef"], "fallback", 1),
+        ([HEALTHY, HEALTHY, "--backends", "CpuRef"], "fallback", 1),
+        ([HEALTHY, "--backends", "VsiNpu"], "fatal", 0),
+        ([HEALTHY, "--backends", "VsiNpu"], "unknown", 1),
+        (["--log", MOBILENET.log], "fallback", 0),
+    ],
+)
+def test_the_gate(check, arguments, gate, status):
+    got, _, err = check(*arguments, "--fail-on", gate)
+    assert got == status
+    assert ("does not pass" in err) == (status == 1 and FAILING not in arguments)
+
+
+def test_fallbacks_and_wrong_values_are_refused_only_on_request():
+    healthy = explorer.analyze(HEALTHY)
+    slow = replace(healthy, summary=replace(healthy.summary, placements={"TFLite": 2}))
+    wrong = replace(healthy, findings=(Finding("warning", "data-type", "", "", wrong_values=True),))
+    logged = replace(healthy, summary=None, findings=(Finding("warning", "operator", "ADD falls back", ""),))
+    refusals = [[bool(objection(r, [g])) for g in ("fatal", "wrong-values", "fallback")] for r in (slow, wrong, logged)]
+    assert refusals == [[False, False, True], [False, True, True], [False, False, True]]
+
+
+def test_the_garbage_collector_is_restored(check):
+    gc.enable()
+    for model in (HEALTHY, "absent.tflite"):
+        check(model)
+        assert gc.isenabled()
+
+
+def test_no_format_imports_dash(tmp_path):
+    script = """if True:
+        import sys
+        from explorer.cli import main
+        for form in ("text", "json", "markdown", "html"):
+            assert main(["check", sys.argv[1], "--format", form, "-o", form]) == 0
+        assert not {"dash", "pandas"} & set(sys.modules)
+    """
+    subprocess.run([sys.executable, "-c", script, HEALTHY], cwd=tmp_path, check=True)
+
+
+def test_progress_shows_on_a_terminal_and_is_wiped(monkeypatch):
+    shown = threading.Event()
+
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+        def flush(self):
+            if "Model 1 of 2" in self.getvalue():
+                shown.set()
+
+    monkeypatch.setattr(sys, "stderr", terminal := Terminal())
+    monkeypatch.setattr(status_line, "_QUIET_SECONDS", 0)
+    with status_line.status_line() as say:
+        say("Model 1 of 2: \x1b[2J")
+        assert shown.wait(60)
+    assert terminal.getvalue().endswith("\r\x1b[K") and "\x1b[2J" not in terminal.getvalue()

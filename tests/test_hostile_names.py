@@ -1,11 +1,16 @@
 """Names and log lines stay text, in every output."""
 
+import csv
+import io
+import re
 import subprocess
 
 import pytest
 from ai_edge_litert import schema_py_generated as schema
+from markdown_it import MarkdownIt
 
 from tests.helpers import command, edited, sample
+from tests.view.driver import serving, wait_until_ready
 
 STEERING = "\x1b[2J\x1b]0;title\x07\x9b\r\b\u202e\u2066"
 MARKUP = "<img src=x onerror=alert(1)><b id=injected>[link](x:y) `$(touch made)` | ' \" {%config%}"
@@ -88,3 +93,41 @@ def test_the_printed_command_names_the_same_file_in_a_shell(capsys, files, tmp_p
     shell = subprocess.run(["bash", "-c", f"printf '%s\\0' {line}"], capture_output=True, cwd=tmp_path, check=True)
     assert shell.stdout.decode().split("\0")[:3] == ["explorer", "fix", str(files["PLAIN"])]
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("words", ["CUSTOM", "CUSTOM --log LOG", "--log LOG", "PLAIN CUSTOM LOG"])
+def test_markdown_gains_no_markup(capsys, files, words):
+    text = command(capsys, "check", *(files.get(word, word) for word in words.split()), "--format", "markdown")[1]
+    html = MarkdownIt("commonmark").enable("table").render(text)
+    ours = {"p", "strong", "code", "pre", "ol", "ul", "li", "table", "thead", "tbody", "tr", "th", "td"}
+    assert "&lt;img" in html or words == "--log LOG"
+    assert set(re.findall(r"<(\w+)", html)) <= ours
+
+
+def assert_the_page_shows_text(page):
+    wait_until_ready(page)
+    page.keyboard.press("n")
+    for tab in ("log", "charts", "operators"):
+        page.click(f"[data-tab={tab}]")
+        assert page.locator("img, #injected").count() == 0
+        assert not set(page.text_content("body")) & set("\u202e\u2066")
+    assert MARKUP in page.inner_text("#opened")
+    with page.expect_download() as saved:
+        page.get_by_text("Save as CSV").click()
+    rows = csv.reader(io.StringIO(saved.value.path().read_bytes().decode("utf-8-sig"), newline=""))
+    named = [cell for row in rows for cell in row if MARKUP in cell]
+    assert named
+    assert not any(cell.startswith("=") for cell in named)
+
+
+def test_the_served_page_and_its_csv(browser, files):
+    with serving(files["CUSTOM"], "--log", files["LOG"]) as server, browser.new_page() as page:
+        page.goto(server.url)
+        assert_the_page_shows_text(page)
+
+
+def test_the_html_file_and_its_csv(browser, capsys, files, tmp_path):
+    command(capsys, "check", files["CUSTOM"], "--log", files["LOG"], "--format", "html", "-o", tmp_path / "page.html")
+    with browser.new_page() as page:
+        page.goto((tmp_path / "page.html").as_uri())
+        assert_the_page_shows_text(page)

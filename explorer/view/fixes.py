@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import secrets
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
@@ -39,9 +39,7 @@ class Fixes:
         key = secrets.token_hex(12)
         file = File(self._folder / key, f"{PurePath(inputs.graph.name).stem}.fixed.tflite")
         job = self._jobs[key] = _Job(file, {"progress": "Starting"})
-        threading.Thread(
-            target=self._run, args=(job, Inputs(inputs.graph, inputs.model_path, None), request), daemon=True
-        ).start()
+        threading.Thread(target=self._run, args=(job, replace(inputs, log=None), request), daemon=True).start()
         return key
 
     def state(self, key: str) -> Json:

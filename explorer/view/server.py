@@ -70,7 +70,12 @@ def comparison() -> Response:
 def upload() -> Response:
     if request.content_length is None and "Transfer-Encoding" in request.headers:
         raise ExplorerError("An upload must state its length.")
-    key = _session().files.receive(request.args.get("name", ""), request.stream, request.content_length or 0)
+    try:
+        key = _session().files.receive(request.args.get("name", ""), request.stream, request.content_length or 0)
+    except ExplorerError:
+        while request.stream.read(1 << 20):  # A browser reads no answer until it has sent everything.
+            pass
+        raise
     return _json({"key": key})
 
 

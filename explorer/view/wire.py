@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from typing import Any, TypeAlias
 
 from explorer.predict.target import choices
@@ -10,10 +11,14 @@ from explorer.predict.target import choices
 Json: TypeAlias = dict[str, Any]
 
 _BACKEND_LISTS = ("GpuAcc,CpuAcc", "GpuAcc", "CpuAcc", "CpuAcc,GpuAcc", "GpuAcc,CpuAcc,CpuRef", "CpuRef")
+# As JSON writes them. Escaped backslashes are matched too, so that what follows one is left alone.
+_BIDIRECTIONAL = re.compile(r"\\\\|\\u(202[a-e]|206[6-9])")
 
 
 def to_json(payload: object) -> str:
-    return json.dumps(payload, separators=(",", ":"), check_circular=False)
+    """Bidirectional controls become visible escapes, since one in a name would reverse the sentence around it."""
+    text = json.dumps(payload, separators=(",", ":"), check_circular=False)
+    return _BIDIRECTIONAL.sub(lambda match: f"\\{match[0]}" if match[1] else match[0], text)
 
 
 def target_choices() -> dict[str, list[str]]:

@@ -25,7 +25,6 @@ from explorer.cli import BAD_INPUT, OWN_FAULT, main
 from explorer.errors import own_fault
 from explorer.model import read_model
 from explorer.view.session import Session
-from explorer.view.wire import to_json
 from tests.helpers import sample
 
 MEMORY_BYTES = 3 << 30
@@ -145,7 +144,7 @@ def faults_with(model, *, fix=True):
         if faulty := [operator for finding in findings for operator in finding["operators"]]:
             _run(faults, "extract", model, "--op", faulty[0], *written)
     session = Session(model.parent)
-    json.loads(to_json(session.view({"model": session.files.offer("model", model)})), parse_constant=_not_json)
+    json.loads(session.view({"model": session.files.offer("model", model)}), parse_constant=_not_json)
     return True, faults
 
 

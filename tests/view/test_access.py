@@ -4,6 +4,7 @@ import errno
 import io
 import re
 import shutil
+import threading
 import time
 import urllib.request
 
@@ -13,7 +14,7 @@ from playwright.sync_api import expect
 from explorer.errors import ExplorerError
 from explorer.view.access import access_for
 from explorer.view.files import MAX_UPLOAD_BYTES, Files
-from explorer.view.server import create_app
+from explorer.view.server import bind, create_app
 from explorer.view.session import Session
 from tests.helpers import command, sample
 from tests.view.driver import INT64, MOBILENET, serving, wait_until_ready
@@ -119,6 +120,22 @@ def test_an_upload_that_does_not_fit_is_refused_and_leaves_nothing(tmp_path, mon
     with pytest.raises(ExplorerError, match="the disk is too full"):
         files.receive("m.tflite", io.BytesIO(), 2000)
     assert not list(tmp_path.iterdir())
+
+
+def test_the_page_says_why_a_large_upload_is_refused(page, tmp_path, monkeypatch):
+    monkeypatch.setattr("explorer.view.files.MAX_UPLOAD_BYTES", 1000)
+    with (tmp_path / "large.tflite").open("wb") as file:
+        file.truncate(100_000_000)
+    with bind(create_app(Session(tmp_path)), 0) as server:
+        thread = threading.Thread(target=server.serve_forever)
+        thread.start()
+        try:
+            page.goto(f"http://127.0.0.1:{server.port}/")
+            page.set_input_files("#files", tmp_path / "large.tflite")
+            expect(page.locator("#error")).to_contain_text("the limit for uploads", timeout=60_000)
+        finally:
+            server.shutdown()
+            thread.join()
 
 
 def test_an_unforeseen_error_is_one_line(tmp_path, monkeypatch, capsys):

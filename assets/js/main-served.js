@@ -25,6 +25,20 @@ function fullAddress() {
   return { ...(address.op && shown ? shown : opening), ...address };
 }
 
+const sourceOf = (address) => pick(address, [...FILES, ...TARGET]);
+const hasFiles = (address) => !("start" in address) && Boolean(address.model || address.log);
+
+// The first view is asked for at once, so that it travels while Dash mounts the graph.
+const first = fullAddress();
+let early = hasFiles(first) ? getView(sourceOf(first)) : null;
+early?.catch(() => {}); // follow() shows the error.
+
+function viewOf(source) {
+  const view = early && same(source, first, [...FILES, ...TARGET]) ? early : getView(source);
+  early = null;
+  return view;
+}
+
 function navigate(address) {
   history.pushState(null, "", fragmentOf({ ...address, ...comparisonAddress() }));
   return follow();
@@ -50,9 +64,10 @@ async function attempt(progress, work) {
 
 function follow() {
   const address = fullAddress();
-  const source = pick(address, [...FILES, ...TARGET]);
-  return attempt("Analysing…", async (isCurrent) => {
-    if ("start" in address || !(source.model || source.log)) {
+  const source = sourceOf(address);
+  const target = Object.values(pick(source, TARGET)).join(" on ");
+  return attempt(target ? `Analysing for ${target}…` : "Analysing…", async (isCurrent) => {
+    if (!hasFiles(address)) {
       showStart(shown && (state.model?.name ?? "the open log"));
     } else if (same(source, shown, FILES)) {
       const result = same(source, shown, TARGET) ? state.result : await getResult(source);
@@ -61,7 +76,7 @@ function follow() {
       document.body.dataset.screen = "explorer";
       await showResult(result, address);
     } else {
-      const view = await getView(source);
+      const view = await viewOf(source);
       if (!isCurrent()) return;
       shown = source;
       await showView(view, address);

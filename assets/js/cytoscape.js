@@ -1,15 +1,24 @@
 // All that depends on Cytoscape's formats, and on dash-cytoscape's insides (whose version is pinned for that).
 
-import { byId, nextFrame } from "./dom.js";
+import { byId } from "./dom.js";
 import { faceOf, lookOfBox } from "./faces.js";
 import { route } from "./marks.js";
 import { isFaded } from "./model.js";
 import { operatorsIn } from "./scene.js";
 
+/** React adds the element and starts Cytoscape in one task, so both are there when an observer hears of it. */
+function mounted() {
+  return new Promise((resolve) => {
+    const look = () => byId("cytoscape")?._cyreg?.cy && resolve(observer.disconnect());
+    const observer = new MutationObserver(look);
+    observer.observe(byId("graph"), { childList: true, subtree: true });
+    look();
+  });
+}
+
 /** The instance that dash-cytoscape mounts, freed from the wrapper. */
 export async function takeCytoscape() {
-  while (!byId("cytoscape")?._cyreg?.cy) await nextFrame();
-  await nextFrame();
+  await mounted();
   const cy = byId("cytoscape")._cyreg.cy;
   // The wrapper copies all elements into Dash on each add, and sets a prop on each pan, tap and hover.
   cy.off("add remove dragfree resize viewport tap mouseover mouseout select unselect minMaxZoomChange");
@@ -28,7 +37,7 @@ export function stylesheet(theme) {
     "node.from, node.to, node.unknown": { "border-style": "dashed" },
     "node.fold": { "border-style": "double", "border-width": 5 },
     "node.faded": { opacity: 0.3 },
-    "node.implicated": { "underlay-color": theme("highlight"), "underlay-opacity": 0.16, "underlay-padding": 6 },
+    "node.implicated": { "underlay-color": "data(colour)", "underlay-opacity": 0.35, "underlay-padding": 6 },
     "node.selected": {
       "underlay-color": theme("highlight"), "underlay-opacity": 1, "underlay-padding": 5,
       "border-color": theme("panel"), "border-width": 2,
@@ -71,9 +80,9 @@ export function edgeLabel({ source, target, tensor }) {
   // The outputs of a SPLIT leave from one point, where equal labels would only blot each other.
   const isTwin = (other) => !other.isInput && other.tensor?.type === type && other.tensor.readers.length;
   if ((producer?.operands.find(isTwin)?.tensor ?? tensor) !== tensor) return "";
-  if (source.kind === "fold" || (source.kind === "operator" && target.kind === "fold")) return type;
-  const isFirst = !readers.length || (target.kind === "operator" && readers[0].index === target.ref);
-  return isFirst && source.kind === "operator" ? type : "";
+  const first = readers[0]?.index;
+  const isFirst = !readers.length || first === target.index || (first >= target.start && first < target.end);
+  return isFirst && (source.kind === "operator" || source.kind === "fold") ? type : "";
 }
 
 export function edgeElement(edge) {

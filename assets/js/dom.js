@@ -45,7 +45,6 @@ export function freshContext(canvas) {
   return context;
 }
 
-export const nextFrame = () => new Promise(requestAnimationFrame);
 
 export function download(name, blob) {
   const link = el("a", { href: URL.createObjectURL(blob), download: name });

@@ -17,6 +17,11 @@
     return times;
   }
 
+  // The hard case: every operator is drawn.
+  const fold = document.getElementById("fold");
+  if (!fold.hidden && fold.textContent === "Unfold all") fold.click();
+  await nextFrame();
+
   const panned = cy.pan().y;
   const panning = await repeat(() => scroll(30));
   if (cy.pan().y === panned) throw new Error("The graph did not move.");

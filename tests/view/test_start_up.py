@@ -1,0 +1,51 @@
+"""What makes `explorer serve` start fast must not change what it serves."""
+
+import os
+import subprocess
+import sys
+import urllib.request
+
+import pytest
+
+from explorer.view.session import Session
+from tests.benchmarks.models import transformer
+from tests.view.driver import INT64, serving
+
+
+def view_from(server, query):
+    with urllib.request.urlopen(f"{server.url}api/view?{query}") as response:
+        return response.read().decode()
+
+
+def test_the_page_is_served_without_what_is_slow_to_import(tmp_path):
+    script = """import pathlib, sys
+import explorer.cli.serve
+from explorer.view.server import Session, create_app
+client = create_app(Session(pathlib.Path())).test_client()
+assert all(client.get(path).status_code == 200 for path in ("/", "/_dash-layout", "/api/greeting"))
+print(*sorted({"numpy", "networkx", "plotly", "pydantic", "IPython", "pandas"} & set(sys.modules)))"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert done.stdout.split() == []
+
+
+@pytest.mark.parametrize("operators", [100, 5100])
+def test_the_workers_view_is_the_one_that_the_server_would_make(tmp_path, operators):
+    model = transformer(tmp_path / "model.tflite", operators)
+    with serving(model) as server:
+        assert view_from(server, "model=given.model") == view_from(server, "model=given.model")
+
+
+def test_a_log_from_a_pipe_is_read_once(tmp_path):
+    os.mkfifo(pipe := tmp_path / "log")
+    copy = "import shutil, sys; shutil.copyfileobj(open(sys.argv[1], 'rb'), open(sys.argv[2], 'wb'))"
+    with subprocess.Popen([sys.executable, "-c", copy, INT64.log, pipe]), serving("--log", pipe) as server:
+        assert all('"outcome":"fails"' in view_from(server, "log=given.log1") for _ in range(2))
+
+
+def test_the_server_does_the_work_of_a_worker_that_dies(tmp_path, monkeypatch):
+    monkeypatch.setattr("explorer.view.session.can_fork", lambda: True)
+    monkeypatch.setattr(Session, "_open_ahead", lambda _: os._exit(1))
+    session = Session(tmp_path)
+    session.open_with(INT64.model, [])
+    session.check_opening()
+    assert '"outcome":"fails"' in session.view({"model": "given.model"})

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import takewhile
 from typing import Any, TypeAlias, TypeVar
 
 from explorer.errors import unknown_name
@@ -41,6 +42,7 @@ class Condition:
     text: str  # For the rule reference.
     roles: frozenset[str] = frozenset()
     needs_site: bool = False
+    guards: tuple[Condition, ...] = ()  # Its first parts, if all must hold and the node alone decides them.
 
 
 PREDICATES: dict[str, Callable[..., Hit | None]] = {}
@@ -76,7 +78,10 @@ def parse_condition(when: object, owner: Entry) -> Condition:
         raise when.error(f"{name} takes a list of conditions")
     parts = [parse_condition(part, when) for part in arguments]
     text = "(" + (" and " if name == "all" else " or ").join(part.text for part in parts) + ")"
-    return _combined(partial(_all if name == "all" else _any, parts), text, parts)
+    if name == "any":
+        return _combined(partial(_any, parts), text, parts)
+    guards = tuple(takewhile(lambda part: not part.needs_site, parts))
+    return replace(_combined(partial(_all, parts), text, parts), guards=guards)
 
 
 def _combined(test: Callable[[Node, Site | None], Hit | None], text: str, parts: list[Condition]) -> Condition:

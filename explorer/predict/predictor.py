@@ -15,12 +15,11 @@ from explorer.predict.prepare.faults import Faults, find_faults, is_offered
 from explorer.predict.prepare.resolve import resolve
 from explorer.predict.rulebook import Rule, Rulebook
 from explorer.predict.target import TFLITE, Target, choices
-from explorer.predict.verdict import Outcome, Prediction, Reason, Stage, Verdict
+from explorer.predict.verdict import Outcome, Prediction, Reason, Verdict
 
 # Rules that list no operators, since they are applied here.
 FALLBACK_DISABLED = "fallback-disabled"
 _VALIDATION_SUBGRAPH = "validation-subgraph"
-_LATE_STAGES: tuple[Stage, ...] = ("build", "optimize", "load", "run")
 
 
 @dataclass(frozen=True)
@@ -32,6 +31,7 @@ class Predictor:
     faults: Faults
     book: Rulebook
     _predictions: dict[Target, Prediction] = field(default_factory=dict)
+    _verdicts_alone: dict[Target, Mapping[str, Verdict]] = field(default_factory=dict)
     _partitions: dict[frozenset[str], tuple[tuple[str, ...], ...]] = field(default_factory=dict)
 
     @staticmethod
@@ -46,10 +46,21 @@ class Predictor:
 
     def predict(self, target: Target) -> Prediction:
         if target not in self._predictions:
-            self._predictions[target] = self._predict(target)
+            verdicts = self.verdicts(target)
+            self._predictions[target] = Prediction(self.graph, outcome_of(verdicts), verdicts, self._partition(target))
         return self._predictions[target]
 
-    def _predict(self, target: Target) -> Prediction:
+    def verdicts(self, target: Target) -> Mapping[str, Verdict]:
+        """Less work than `predict`, since the partitions are found only if a rule asks about them."""
+        verdicts = self._alone(target)
+        return {**verdicts, **dict(self._neighbour_faults(target, verdicts))}
+
+    def _alone(self, target: Target) -> Mapping[str, Verdict]:
+        if target not in self._verdicts_alone:
+            self._verdicts_alone[target] = self._judge_alone(target)
+        return self._verdicts_alone[target]
+
+    def _judge_alone(self, target: Target) -> Mapping[str, Verdict]:
         by_node = {node: self.verdict(node, target) for node in self._distinct}
         verdicts = {operator_id: by_node[node] for operator_id, node in self.nodes.items()}
         verdicts.update(self._not_offered(target))
@@ -57,9 +68,7 @@ class Predictor:
             verdicts[operator_id] = self._unprepared(operator_id, verdicts[operator_id])
         for operator_id, reason in self.faults.reasons.items():
             verdicts[operator_id] = _stopped_early(verdicts[operator_id], reason)
-        groups = self._partition(verdicts)
-        verdicts.update(list(self._neighbour_faults(target, verdicts, groups)))
-        return Prediction(self.graph, outcome_of(verdicts), verdicts, groups)
+        return verdicts
 
     def verdict(self, node: Node, target: Target) -> Verdict:
         """On the operator alone, whatever its neighbours."""
@@ -90,7 +99,8 @@ class Predictor:
             return UNKNOWN
         return replace(verdict, confirmed=False)
 
-    def _partition(self, verdicts: Mapping[str, Verdict]) -> tuple[tuple[str, ...], ...]:
+    def _partition(self, target: Target) -> tuple[tuple[str, ...], ...]:
+        verdicts = self._alone(target)
         delegated = frozenset(key for key, verdict in verdicts.items() if verdict.placement not in (TFLITE, None))
         if delegated not in self._partitions:
             self._partitions[delegated] = partitions(self.graph, delegated)
@@ -101,31 +111,23 @@ class Predictor:
         types = {node.type for node in self._distinct}
         return {t: [r for r in self.book.rules_for(t) if r.when.needs_site and r.stage != "prepare"] for t in types}
 
-    @cached_property
-    def _neighbour_stages(self) -> Mapping[str, list[Stage]]:
-        return {
-            name: [stage for stage in _LATE_STAGES if any(rule.stage == stage for rule in rules)]
-            for name, rules in self._neighbour_rules.items()
-        }
-
-    def _neighbour_faults(
-        self, target: Target, verdicts: Mapping[str, Verdict], groups: tuple[tuple[str, ...], ...]
-    ) -> Iterator[tuple[str, Verdict]]:
-        placements = {operator_id: verdict.placement for operator_id, verdict in verdicts.items()}
-        partition_of = {operator_id: number for number, group in enumerate(groups) for operator_id in group}
-        # A rule that does not hold on this release, or on the backend that the operator is on, need not be tried.
-        at_risk = {
-            (name, backend)
-            for name, rules in self._neighbour_rules.items()
-            for rule in rules
-            if rule.holds_on(target.armnn)
+    def _neighbour_faults(self, target: Target, verdicts: Mapping[str, Verdict]) -> Iterator[tuple[str, Verdict]]:
+        risks = {
+            (node, backend)
+            for node in self._distinct
+            for rule in self._neighbour_rules[node.type]
+            if rule.holds_on(target.armnn) and _passes_guards(rule, _under(node, target))
             for backend in rule.backends or target.backends
         }
-        for operator_id in partition_of:
-            node = self.nodes[operator_id]
-            if (node.type, placements[operator_id]) in at_risk and not verdicts[operator_id].fatal:
-                operator = self.graph.operator(operator_id)
-                site = Site(self.graph, operator, _under(node, target), placements, partition_of, self._held)
+        at_risk = [key for key, node in self.nodes.items() if (node, verdicts[key].placement) in risks]
+        if not at_risk:
+            return
+        placements = {operator_id: verdict.placement for operator_id, verdict in verdicts.items()}
+        partition_of = {key: number for number, group in enumerate(self._partition(target)) for key in group}
+        for operator_id in at_risk:
+            if not verdicts[operator_id].fatal:
+                operator, node = self.graph.operator(operator_id), _under(self.nodes[operator_id], target)
+                site = Site(self.graph, operator, node, placements, partition_of, self._held)
                 yield operator_id, self._in_place(site, verdicts[operator_id], target.armnn)
 
     def _held(self, operator: Operator) -> list[int]:
@@ -152,7 +154,7 @@ class Predictor:
     def _first_at(self, site: Site, backend: str | None, release: str) -> Reason | None:
         rules = self._neighbour_rules[site.node.type]
         try:
-            for stage in self._neighbour_stages[site.node.type]:
+            for stage in ("build", "optimize", "load", "run"):
                 for rule, hit in hits(rules, site.node, site, stage, backend, release):
                     return reason_for(rule, hit, site.node, backend, release, self.book)
         except MALFORMED:
@@ -179,6 +181,13 @@ class Predictor:
 
 def _under(node: Node, target: Target) -> Node:
     return replace(node, switches=target.switches) if target.switches else node
+
+
+def _passes_guards(rule: Rule, node: Node) -> bool:
+    try:
+        return all(guard.test(node, None) for guard in rule.when.guards)
+    except MALFORMED:
+        return True
 
 
 def _edges(layer: Node, rules: list[Rule], backends: tuple[str, ...], known: set[str]) -> set[str]:

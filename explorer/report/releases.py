@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 
-from explorer.predict.predictor import Predictor
+from explorer.predict.predictor import Predictor, outcome_of
 from explorer.predict.target import TFLITE, Target
-from explorer.predict.verdict import Prediction
+from explorer.predict.verdict import Prediction, Verdict
 from explorer.report.types import OtherRelease
 
 
 def other_releases(predictor: Predictor, target: Target, own: Prediction) -> tuple[OtherRelease, ...]:
     runs: list[tuple[tuple[str, ...], OtherRelease]] = []
+    own_tally = _tally(own.verdicts)
     for releases in predictor.release_groups(target):
-        prediction = own if target.armnn in releases else predictor.predict(replace(target, armnn=releases[0]))
-        tallied = _tally(prediction)
+        is_own = target.armnn in releases
+        tallied = own_tally if is_own else _tally(predictor.verdicts(replace(target, armnn=releases[0])))
         earlier = runs.pop()[0] if runs and runs[-1][1] == tallied else ()
         runs.append(((*earlier, *releases), tallied))
-    return tuple(replace(tallied, releases=releases) for releases, tallied in runs if tallied != _tally(own))
+    return tuple(replace(tallied, releases=releases) for releases, tallied in runs if tallied != own_tally)
 
 
-def _tally(prediction: Prediction) -> OtherRelease:
-    verdicts = prediction.verdicts.values()
-    fallbacks = sum(verdict.placement == TFLITE for verdict in verdicts)
-    return OtherRelease((), prediction.outcome, fallbacks, sum(verdict.fatal for verdict in verdicts))
+def _tally(verdicts: Mapping[str, Verdict]) -> OtherRelease:
+    fallbacks = sum(verdict.placement == TFLITE for verdict in verdicts.values())
+    return OtherRelease((), outcome_of(verdicts), fallbacks, sum(verdict.fatal for verdict in verdicts.values()))
 
 
 def describe(other: OtherRelease) -> str:

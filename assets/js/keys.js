@@ -58,7 +58,7 @@ const ACTIONS = {
 
 function onKey(event) {
   const { key, target, ctrlKey, metaKey, altKey } = event;
-  if (ctrlKey || metaKey || altKey || target.closest("input, textarea, select, dialog")) return;
+  if (ctrlKey || metaKey || altKey || target.closest("input, textarea, select, dialog[open]")) return;
   if (document.body.dataset.screen !== "explorer" || !(key in ACTIONS)) return;
   event.preventDefault();
   ACTIONS[key]();

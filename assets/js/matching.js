@@ -3,26 +3,35 @@
 import { verdictOf } from "./model.js";
 import { lookOf } from "./placement.js";
 
-const tensorsOf = (operator) => operator.operands.filter(({ tensor }) => tensor);
 export const dtypeOf = (tensor) => tensor.type.split("[")[0];
 
-// What can be searched, the most telling first. Each gives [what it is, its text] pairs.
+const reasonTexts = ({ message, meaning, rule }) => [["message", message], ["reason", meaning], ["rule", rule]];
+
+function inOperands({ operands }, pattern, property, suffix) {
+  for (const { role, tensor } of operands) {
+    if (tensor && pattern.test(tensor[property])) return [role + suffix, tensor[property]];
+  }
+  return null;
+}
+
+// What can be searched, the most telling first. Each gives [what matched, its text], if anything did. They run for
+// every operator on every key, so they build nothing until they have a match.
 const FIELDS = {
-  id: (operator) => [["id", operator.id]],
-  type: (operator) => [["type", operator.label]],
-  placement: (_, verdict) => [["placement", lookOf(verdict).text]],
-  dtype: (operator) => tensorsOf(operator).map(({ role, tensor }) => [role, tensor.type]),
-  message: (_, { reasons }) =>
-    reasons.flatMap(({ message, meaning, rule }) => [["message", message], ["reason", meaning], ["rule", rule]]),
-  name: (operator) => tensorsOf(operator).map(({ role, tensor }) => [`${role} name`, tensor.name]),
+  id: ({ id }, pattern) => pattern.test(id) && ["id", id],
+  type: ({ label }, pattern) => pattern.test(label) && ["type", label],
+  placement: (_, pattern, verdict) => pattern.test(lookOf(verdict).text) && ["placement", lookOf(verdict).text],
+  dtype: (operator, pattern) => inOperands(operator, pattern, "type", ""),
+  message: (_, pattern, { reasons }) =>
+    reasons.length && reasons.flatMap(reasonTexts).find(([, text]) => text && pattern.test(text)),
+  name: (operator, pattern) => inOperands(operator, pattern, "name", " name"),
 };
 const NAMED_FIELD = new RegExp(`^(${Object.keys(FIELDS).join("|")}):(.*)`, "i");
 
-/** [field, pattern] pairs. "0:1" must not find 0:12, nor "int8" uint8. */
+/** A pattern for each field. "0:1" must not find 0:12, nor "int8" uint8. */
 function termOf(text, fields = Object.keys(FIELDS)) {
   const literal = text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+");
   const anchored = { id: `^${literal}$`, dtype: `(?<![a-z])${literal}` };
-  return fields.map((field) => [field, new RegExp(anchored[field] ?? literal, "i")]);
+  return fields.map((field) => ({ field, pattern: new RegExp(anchored[field] ?? literal, "i") }));
 }
 
 /** Words, "quoted phrases" and field:word. An operator must match them all. */
@@ -35,13 +44,21 @@ function termsOf(query) {
 }
 
 function firstHit(term, operator, verdict) {
-  for (const [field, pattern] of term) {
-    for (const [what, text] of FIELDS[field](operator, verdict)) {
-      const found = text && pattern.exec(text);
-      if (found) return { field, what, text, start: found.index, end: found.index + found[0].length };
-    }
+  for (const { field, pattern } of term) {
+    const found = FIELDS[field](operator, pattern, verdict);
+    if (found) return { field, pattern, what: found[0], text: found[1] };
   }
   return null;
+}
+
+function allHits(terms, operator, verdict) {
+  const hits = [];
+  for (const term of terms) {
+    const hit = firstHit(term, operator, verdict);
+    if (!hit) return null;
+    hits.push(hit);
+  }
+  return hits;
 }
 
 /** Maps each operator that passes to its hits, in execution order. Null when nothing is asked for. */
@@ -55,9 +72,9 @@ export function findMatches({ model, result, query, placement, type, dtype }) {
     const verdict = verdictOf(result, operator);
     if (type && operator.label !== type) continue;
     if (placement && lookOf(verdict).key !== placement) continue;
-    if (dtype && !tensorsOf(operator).some(({ tensor }) => dtypeOf(tensor) === dtype)) continue;
-    const hits = [];
-    if (!terms.every((term) => hits[hits.push(firstHit(term, operator, verdict)) - 1])) continue;
+    if (dtype && !operator.operands.some(({ tensor }) => tensor && dtypeOf(tensor) === dtype)) continue;
+    const hits = allHits(terms, operator, verdict);
+    if (!hits) continue;
     const whole = phrase && firstHit(phrase, operator, verdict);
     matches.set(operator, whole ? [whole] : hits);
   }

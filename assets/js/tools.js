@@ -39,7 +39,7 @@ export function mountTools() {
   byId("previous").onclick = () => step(-1);
   byId("next").onclick = () => step(1);
   document.addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey }) => {
-    if (ctrlKey || metaKey || altKey || target.closest("input, textarea, select, dialog")) return;
+    if (ctrlKey || metaKey || altKey || target.closest("input, textarea, select, dialog[open]")) return;
     if (key === "n" || key === "p") step(key === "n" ? 1 : -1);
   });
   watch(["tab", "result"], drawTabs);

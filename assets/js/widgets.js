@@ -35,12 +35,16 @@ export const lineLink = (number) => el("button.link", { onclick: () => goToLine(
 
 /** Each hit of matching.js: what matched, with the matching part marked. */
 export function whyMatched(hits) {
-  const shown = ({ what, text, start, end }, at) => [
-    el("small", `${at ? " · " : ""}${what} `),
-    start > LEAD ? `…${text.slice(start - LEAD, start)}` : text.slice(0, start),
-    el("mark", text.slice(start, end)),
-    at < hits.length - 1 && text.length > end + LEAD ? `${text.slice(end, end + LEAD)}…` : text.slice(end),
-  ];
+  const shown = ({ what, text, pattern }, at) => {
+    const { index, 0: found } = pattern.exec(text);
+    const [before, after] = [text.slice(0, index), text.slice(index + found.length)];
+    return [
+      el("small", `${at ? " · " : ""}${what} `),
+      before.length > LEAD ? `…${before.slice(-LEAD)}` : before,
+      el("mark", found),
+      at < hits.length - 1 && after.length > LEAD ? `${after.slice(0, LEAD)}…` : after,
+    ];
+  };
   return el("div.why", hits.map(shown));
 }
 

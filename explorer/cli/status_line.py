@@ -18,15 +18,17 @@ _CLEAR = "\r\x1b[K"
 
 @contextmanager
 def status_line() -> Iterator[Callable[[str], None]]:
-    """Yields a function that names the current step. Quick work shows nothing, and the line is wiped at the end."""
-    steps: list[str] = [""]
+    """Yields a function that names the current step. Nothing shows before the first, or for quick work."""
+    steps: list[str] = []
     if sys.stderr is None or not sys.stderr.isatty():
         yield steps.append
         return
     started, done = time.monotonic(), threading.Event()
 
     def draw() -> None:
-        if done.wait(_QUIET_SECONDS):
+        while not done.wait(_QUIET_SECONDS) and not steps:
+            continue
+        if done.is_set():
             return
         for spinner in itertools.cycle("|/-\\"):
             line = f"{spinner} {time.monotonic() - started:.0f} s  {printable(steps[-1])}"

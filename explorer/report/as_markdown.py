@@ -102,7 +102,8 @@ def _certainty(report: Report, causes: list[Finding]) -> Iterator[str]:
 
 def _missing(report: Report, causes: list[Finding]) -> Iterator[str]:
     log, graph, sources = report.log, report.graph, report.target_sources
-    if graph is None and (causes or report.outcome != "loads"):
+    in_model = any(finding.cause not in ("setup", "driver") for finding in causes)
+    if graph is None and (in_model or (not causes and report.outcome != "loads")):
         yield (
             "The model as a `.tflite` file, so that we can check every operator. If it is confidential or large, "
             "Arm NN Explorer takes out its weights: "

@@ -23,6 +23,7 @@ PIECES = ["`", "```", "|", "\\", " ", "\n", "*", "_", "~~", "a", "1.", "'", "(",
 PIECES += ["![i](x.png)", "[l](x)", "<img src=x>", "@someone", "http://x.invalid", "www.x.invalid"]
 NAMES = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map("".join)
 REQUESTS = {"model": "explorer strip", "log": "explorer trace", "release": "Arm NN release", "backends": "in order"}
+NO_LIBRARY = "OSError: libarmnnDelegate.so: cannot open shared object file: No such file or directory\n"
 BARE_ERROR = "INFO: TfLiteArmnnDelegate: Created TfLite ArmNN delegate.\nFailed to apply EXTERNAL delegate.\n"
 
 
@@ -54,6 +55,7 @@ def assert_inert(markdown):
         (None, [INT64.log], {}, {"model"}),
         (None, [LogText("pasted", BARE_ERROR)], {}, {"model", "release", "backends"}),
         (None, [LogText("pasted", "Info: ArmNN v33.1.0\n")], {}, {"model", "log", "release", "backends"}),
+        (None, [LogText("pasted", NO_LIBRARY)], {}, {"release", "backends"}),
         (MOBILENET.model, [INT64.log], {}, {"log"}),
     ],
 )

@@ -4,7 +4,7 @@ import { edgeElement, edgeId, nodeElement, nodeId, stylesheet } from "./cytoscap
 import { byId, freshContext } from "./dom.js";
 import { lookOfBox } from "./faces.js";
 import { blockOf, isFolding, withOpen } from "./folds.js";
-import { paintTags, paintUnder, tagAt, tagsFor } from "./marks.js";
+import { paintTags, paintUnder, tagAt, tagsFor, underlayFor } from "./marks.js";
 import { verdictOf } from "./model.js";
 import { DETAIL_ZOOM, paintOverview } from "./overview.js";
 import { showPicture } from "./picture.js";
@@ -64,6 +64,15 @@ function highlight(scene) {
   for (const edge of cy.edges()) edge.toggleClass("selected", edge.connectedNodes(".selected").nonempty());
 }
 
+/** Paints in the graph's coordinates. A canvas with nothing on it is shrunk, since even a blank one costs each frame. */
+function paintLayer(id, isNeeded, draw) {
+  if (isNeeded) {
+    const context = freshContext(byId(id));
+    context.transform(cy.zoom(), 0, 0, cy.zoom(), cy.pan().x, cy.pan().y);
+    draw(context);
+  } else if (byId(id).width) byId(id).width = 0;
+}
+
 function paint() {
   pending = false;
   if (!state.result) return;
@@ -76,15 +85,12 @@ function paint() {
     near.edges = near.edges.filter((edge) => boxes.has(edge.source) || boxes.has(edge.target));
   }
   feed(detailed ? near : EMPTY);
-  const [under, over] = [freshContext(byId("overview")), freshContext(byId("tags"))];
-  const [zoom, pan] = [cy.zoom(), cy.pan()];
   const seen = { boxes: within({ shown: near.boxes, edges: [] }, cy.extent()).boxes, edges: near.edges };
   tags = detailed ? tagsFor(seen, scene, state, cy.extent().y1) : [];
-  if (detailed) {
-    for (const context of [under, over]) context.transform(zoom, 0, 0, zoom, pan.x, pan.y);
-    paintUnder(under, near, scene, state);
-    paintTags(over, tags, state);
-  } else paintOverview(under, near, scene, { zoom, pan }, state);
+  const underlay = detailed && underlayFor(near, scene, state);
+  paintLayer("tags", tags.length, (context) => paintTags(context, tags, state));
+  if (detailed) paintLayer("overview", underlay, (context) => paintUnder(context, underlay, state));
+  else paintOverview(freshContext(byId("overview")), near, scene, { zoom: cy.zoom(), pan: cy.pan() }, state);
   paintStrip(seen.boxes);
 }
 

@@ -67,7 +67,7 @@ function sizeOf({ type }) {
 const findingSets = new WeakMap();
 
 /** The edges along which the open finding's cause travels: its path, and each operand at fault in its operators. */
-export function causeEdges(edges, scene, { finding, result }) {
+function causeEdges(edges, scene, { finding, result }) {
   if (!finding) return [];
   if (!findingSets.has(finding)) findingSets.set(finding, [new Set(finding.path), new Set(finding.operators)]);
   const [path, operators] = findingSets.get(finding);
@@ -79,14 +79,19 @@ export function causeEdges(edges, scene, { finding, result }) {
   });
 }
 
-/** An outline hugs a partition's boxes and the edges between them, so it never takes in another operator. */
-export function paintUnder(context, { boxes, edges }, scene, state) {
-  const { theme, finding } = state;
+/** What paintUnder() paints, or null if there is nothing. */
+export function underlayFor({ boxes, edges }, scene, state) {
   const partitionOf = partitionReader(scene, state);
   const members = boxes.filter((box) => (box.kind === "operator" || box.kind === "fold") && partitionOf(box));
-  const inner = edges.filter(({ source, target }) => {
-    return source.kind !== "from" && target.kind !== "to" && partitionOf(source) && partitionOf(source) === partitionOf(target);
-  });
+  const inner = edges
+    .filter(({ source, target }) => source.kind !== "from" && target.kind !== "to")
+    .filter(({ source, target }) => partitionOf(source) && partitionOf(source) === partitionOf(target));
+  const cause = causeEdges(edges, scene, state);
+  return members.length || inner.length || cause.length ? { members, inner, cause } : null;
+}
+
+/** An outline hugs a partition's boxes and the edges between them, so it never takes in another operator. */
+export function paintUnder(context, { members, inner, cause }, { theme, finding }) {
   const stroke = (some, lineWidth, strokeStyle) => {
     Object.assign(context, { lineWidth, strokeStyle, lineJoin: "round" }).beginPath();
     for (const edge of some) traceEdge(context, edge);
@@ -99,7 +104,7 @@ export function paintUnder(context, { boxes, edges }, scene, state) {
     context.fill();
   }
   context.globalAlpha = 0.45;
-  if (finding) stroke(causeEdges(edges, scene, state), 9, theme(SEVERITY_TONES[finding.severity]));
+  if (finding) stroke(cause, 9, theme(SEVERITY_TONES[finding.severity]));
   context.globalAlpha = 1;
 }
 
@@ -113,11 +118,13 @@ export function tagsFor({ boxes, edges }, scene, state, viewTop = -Infinity) {
     const [left, right, top] = [box.x - box.width / 2, box.x + box.width / 2, box.y - box.height / 2];
     if (top - TAG_HEIGHT < viewTop) continue;
     const partition = partitionOf(box);
-    if (partition && isNew(partition)) tags.push({ text: `Partition ${partition}`, x: left - 6, y: top - 6, tone: "plain" });
+    if (partition && isNew(partition)) {
+      tags.push({ text: `Partition ${partition}`, x: left - 6, y: top - 6, tone: "plain" });
+    }
     if (box.kind === "fold") continue;
     const operator = scene.operators[box.ref];
     const beside = [];
-    if (operator.id === cause) beside.push({ text: "◀ The cause enters here", tone: SEVERITY_TONES[state.finding.severity] });
+    if (operator.id === cause) beside.push({ text: "◀ Root cause", tone: SEVERITY_TONES[state.finding.severity] });
     for (const { role, subgraph } of callsOf(operator)) {
       beside.push({ text: `Open ${role} ▸`, tone: "link", action: () => enterSubgraph(subgraph, operator) });
     }
@@ -146,7 +153,8 @@ export function tagsFor({ boxes, edges }, scene, state, viewTop = -Infinity) {
 
 /** Also gives each tag its `width`, for tagAt(). */
 export function paintTags(context, tags, { theme }) {
-  Object.assign(context, { font: `600 10px ${theme("sans")}`, textAlign: "left", textBaseline: "middle", lineWidth: 1 });
+  context.font = `600 10px ${theme("sans")}`;
+  Object.assign(context, { textAlign: "left", textBaseline: "middle", lineWidth: 1 });
   const special = { plain: ["partition", "partition-line", "text"], link: ["highlight", "highlight", "panel"] };
   for (const tag of tags) {
     const [fill, line, ink] = (special[tag.tone] ?? [`${tag.tone}-soft`, tag.tone, `${tag.tone}-ink`]).map(theme);

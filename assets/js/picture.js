@@ -3,7 +3,7 @@
 import { edgeLabel } from "./cytoscape.js";
 import { byId, el } from "./dom.js";
 import { faceOf, lookOfBox } from "./faces.js";
-import { causeEdges, paintTags, paintUnder, route, tagsFor, traceBox, traceEdge } from "./marks.js";
+import { paintTags, paintUnder, route, tagsFor, traceBox, traceEdge, underlayFor } from "./marks.js";
 import { DETAIL_ZOOM, paintOverview } from "./overview.js";
 import { tally } from "./placement.js";
 import { currentScene, operatorsIn, within } from "./scene.js";
@@ -56,13 +56,16 @@ function caption(scene, visible, width, shown) {
   const { backends, armnn } = result.target;
   const part = model.subgraphs.length > 1 ? `, subgraph ${shown.subgraph}: ${scene.subgraph.name}` : "";
   const words = (text, colour, weight) => text.split(/(?<= )/).map((word) => [word, colour, weight]);
+  const underlay = underlayFor(visible, scene, shown);
+  const basis = [(view === "predicted" || result.basis === "predicted") && "predicted", !result.confirmed && "unconfirmed"];
+  const title = [`${model.name}${part}`, `${backends} on Arm NN ${armnn}`, ...basis].filter(Boolean).join(" · ");
   const notes = [
-    result.partitions[shown.subgraph].some(Boolean) && view !== "predicted" && "Outline: a delegated partition",
+    underlay?.members.length && "Outline: a delegated partition",
     tagsFor(visible, scene, shown).some(({ text }) => text.startsWith("⇄")) && "⇄ bytes copied across its border",
-    causeEdges(visible.edges, scene, shown).length && "Thick edges: the path from the cause",
+    underlay?.cause.length && "Thick edges: the path from the cause",
   ];
   const paragraphs = [
-    words(`${model.name}${part} · ${backends} on Arm NN ${armnn}${view === "predicted" ? " · predicted placements" : ""}`, "text", 700),
+    words(title, "text", 700),
     words(result.headline.replaceAll("`", ""), "text", 400),
     [
       ...tally(result, scene.operators).map(([look, n]) => [`${look.mark} ${look.text}: ${n}     `, `${look.key}-ink`, 600]),
@@ -98,7 +101,8 @@ async function render(extent, zoom, density) {
   if (zoom < DETAIL_ZOOM) paintOverview(context, visible, scene, { zoom, pan }, shown);
   else {
     context.transform(zoom, 0, 0, zoom, pan.x, pan.y);
-    paintUnder(context, visible, scene, shown);
+    const underlay = underlayFor(visible, scene, shown);
+    if (underlay) paintUnder(context, underlay, shown);
     paintEdges(context, visible.edges, shown);
     await paintBoxes(context, visible.boxes, scene, shown);
     paintTags(context, tagsFor(visible, scene, shown).filter((tag) => !tag.action), shown);

@@ -1,7 +1,8 @@
 // Finds the blocks that a subgraph repeats back to back in execution order, such as a transformer's layers.
 
 const GRAM = 4; // Operators that must recur for their distance to be tried as a block's size.
-const SMALLEST_BLOCK = 4;
+const SMALLEST_BLOCK = 2;
+const LEAST_MATCH = 0.25; // Of a block, that must recur in the same order before the rest is compared.
 const SMALLEST_REPEAT = 16; // Operators. Folding fewer gains nothing.
 
 /** A number per operator, the same for those of one type whose first output has one type and shape. */
@@ -30,7 +31,7 @@ function periodicStretches(text) {
     while (start > 0 && text[start - 1] === text[start - 1 + size]) start--;
     while (end < text.length && text[end] === text[end - size]) end++;
     walkedTo.set(size, end);
-    if (end - start >= 2 * size) found.push({ start, end, size });
+    if (end - start >= size * (1 + LEAST_MATCH)) found.push({ start, end, size });
   }
   return found;
 }
@@ -79,11 +80,12 @@ function findRepeats(operators) {
     while (taken[stretch.start] && stretch.start < stretch.end) stretch.start++;
     while (taken[stretch.end - 1] && stretch.start < stretch.end) stretch.end--;
     const { size, end } = stretch;
-    if (end - stretch.start < Math.max(2 * size, SMALLEST_REPEAT)) continue;
-    if (taken.subarray(stretch.start, end).includes(1)) continue;
-    const tidy = bestStart(stretch, operators);
-    const start = end - tidy >= 2 * size ? tidy : stretch.start;
-    const repeat = grow({ start, size, times: Math.floor((end - start) / size) }, text, taken);
+    if (end - stretch.start < size * (1 + LEAST_MATCH) || taken.subarray(stretch.start, end).includes(1)) continue;
+    const repeat = [bestStart(stretch, operators), stretch.start]
+      .filter((start) => start + size <= text.length && !taken.subarray(start, start + size).includes(1))
+      .map((start) => grow({ start, size, times: Math.max(1, Math.floor((end - start) / size)) }, text, taken))
+      .find(({ times }) => times >= 2 && times * size >= SMALLEST_REPEAT);
+    if (!repeat) continue;
     taken.fill(1, repeat.start, repeat.start + size * repeat.times);
     repeats.push(repeat);
   }

@@ -37,14 +37,15 @@ export function leaveSubgraph() {
 }
 
 function drawMenu({ model, subgraph }) {
-  const option = (value, text) => el("option", { value }, text);
   const signatures = model?.signatures ?? [];
   const named = new Set(signatures.map(([, index]) => index));
-  const others = (model?.subgraphs ?? []).flatMap(({ name }, index) => (named.has(index) ? [] : option(index, `${index}: ${name}`)));
+  const all = (model?.subgraphs ?? []).map(({ name }, index) => [`${index}: ${name}`, index]);
+  const group = (label, entries) =>
+    entries.length && el("optgroup", { label }, entries.map(([text, value]) => el("option", { value }, text)));
   fill(
     byId("subgraph"),
-    signatures.length && el("optgroup", { label: "Signatures" }, signatures.map(([key, index]) => option(index, `Signature ${key}`))),
-    others.length && el("optgroup", { label: "Subgraphs" }, others),
+    group("Signatures", signatures.map(([key, index]) => [`Signature ${key}`, index])),
+    group("Subgraphs", all.filter(([, index]) => !named.has(index))),
   );
   Object.assign(byId("subgraph"), { value: subgraph, hidden: !(model?.subgraphs.length > 1) });
 }
@@ -57,7 +58,8 @@ function drawWayBack({ model, subgraph }) {
     const ariaPressed = String(call.subgraph === subgraph);
     return el("button", { ariaPressed, onclick: () => enterSubgraph(call.subgraph, caller) }, call.role);
   });
-  fill(byId("way-back"), el("button", { onclick: leaveSubgraph, title: "Backspace" }, `← Back to ${caller.label} ${caller.id}`), calls);
+  const back = el("button", { onclick: leaveSubgraph, title: "Backspace" }, `← Back to ${caller.label} ${caller.id}`);
+  fill(byId("way-back"), back, calls);
 }
 
 export function mountSubgraphs() {

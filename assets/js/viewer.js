@@ -19,6 +19,7 @@ import { graphPainted, mountGraph } from "./graph.js";
 import { mountInspector } from "./inspector.js";
 import { mountKeys } from "./keys.js";
 import { mountLog } from "./log.js";
+import { currentScene } from "./scene.js";
 import { readModel } from "./model.js";
 import { hideProgress } from "./progress.js";
 import { mountSearch } from "./search.js";
@@ -49,7 +50,7 @@ export async function mountViewer(host) {
   mountTheme();
   mountKeys();
   mountAddress(host, cy);
-  window.explorer = { state, cy }; // For browser tests and benchmarks.
+  window.explorer = { state, cy, scene: currentScene }; // For browser tests and benchmarks.
 }
 
 async function ready() {

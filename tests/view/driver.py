@@ -42,7 +42,7 @@ def wait_until_ready(view):
 def click_node(page, operator_id):
     """Scroll the operator into view with the wheel, then click it with the mouse."""
     locate = """(index) => {
-        const {state, cy} = explorer, box = state.model.subgraphs[state.subgraph].boxes[index];
+        const {scene, cy} = explorer, box = scene().boxes[index];
         return [box.x * cy.zoom() + cy.pan().x - cy.width() / 2, box.y * cy.zoom() + cy.pan().y - cy.height() / 2];
     }"""
     index = int(operator_id.split(":")[1])

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from explorer.model import read_model
 from explorer.samples import samples
 from explorer.view.layout import lay_out
-from tests.view.driver import graph_of
+from tests.view.driver import INT64, graph_of
 
 
 def assert_readable(subgraph):
@@ -34,6 +34,12 @@ def test_samples_flow_downwards_without_overlap_or_lost_edges(sample):
 @given(st.lists(st.lists(st.integers(0, 200), max_size=3), max_size=60))
 def test_any_graph_flows_downwards_without_overlap_or_lost_edges(picks):
     assert_readable(graph_of([[pick % (i + 1) for pick in row] for i, row in enumerate(picks)]).subgraphs[0])
+
+
+def test_a_transformer_is_little_wider_than_its_fullest_row():
+    boxes = lay_out(read_model(INT64.model).subgraphs[0]).boxes
+    fullest = max(sum(box.width for box in boxes if box.y == y) for y in {box.y for box in boxes})
+    assert max(box.x for box in boxes) - min(box.x for box in boxes) < 1.4 * fullest
 
 
 def test_a_tensor_that_every_layer_reads_becomes_stubs():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
@@ -14,7 +15,7 @@ from explorer.predict.verdict import BackendStatus, Cause, Reason, Stage, Verdic
 
 UNKNOWN = Verdict(None, confirmed=False)
 # What a predicate raises on an operator that lacks an operand, a dimension or a value that its type must have.
-MALFORMED = (LookupError, ValueError, ArithmeticError)
+MALFORMED = (LookupError, ValueError, ArithmeticError, struct.error)
 
 _FATAL_EFFECTS = ("fail", "crash", "crash-reading", "assert")
 _ASSERT_NOTE = "This is an assert that Debian's build keeps; what other builds do instead is unconfirmed."

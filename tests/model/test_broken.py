@@ -11,8 +11,9 @@ import numpy as np
 import pytest
 from ai_edge_litert import schema_py_generated as schema
 
+from explorer.analysis import Inputs, report_on
 from explorer.errors import ExplorerError
-from explorer.model import read_model
+from explorer.model import Graph, Operator, Subgraph, Tensor, read_model
 from explorer.model.tables import Tables
 from tests.helpers import edited
 from tests.model.mutations import packed
@@ -101,3 +102,13 @@ def test_absurd_shapes_are_refused(tmp_path, tensor, shape, words):
 
     with pytest.raises(ExplorerError, match=words):
         read_model(edited(tmp_path, reshape))
+
+
+def test_sizes_with_fewer_bytes_than_the_delegate_reads_get_no_verdict():
+    """It reads them as INT32, whatever their type."""
+    shapes = [("FLOAT32", (1, 4)), ("INT8", (2,)), ("INT32", ()), ("FLOAT32", (1, 2)), ("FLOAT32", (1, 2))]
+    literals = {1: b"\2\2", 2: b"\1\0\0\0"}
+    tensors = tuple(Tensor(i, "", *s, constant=i in literals, literal=literals.get(i)) for i, s in enumerate(shapes))
+    split = Operator(0, 0, "SPLIT_V", (0, 1, 2), (3, 4), {"num_splits": 2})
+    graph = Graph("m", "tflite", 0, (Subgraph(0, "", tensors, (split,), (0,), (3, 4)),))
+    assert report_on(Inputs(graph, None, None)).to_dict()["operators"][0]["placement"] is None

@@ -15,8 +15,8 @@ from explorer.report.build import report_from
 from explorer.report.types import Report
 
 # Work is counted in operators and not in seconds, so that the same files always give the same reports.
-_WORK = 50_000
-_WORK_TO_JUDGE = 15  # A distinct operator, beside placing one that is already judged.
+_WORK = 250_000
+_WORK_TO_JUDGE = 150  # A distinct operator, beside placing one that is already judged.
 
 
 @dataclass(frozen=True)

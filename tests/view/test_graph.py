@@ -68,7 +68,7 @@ def test_layers_fold_around_the_selected_operator_and_open_on_a_click(page, show
     assert folds(page) == []
     page.keyboard.press("f")
     assert folds(page) == [[1, LAYERS]]
-    page.wait_for_function("explorer.cy.nodes('.fold.selected').length === 1")
+    page.wait_for_function("() => explorer.cy.nodes('.fold.selected').length === 1")
     face = page.evaluate("decodeURIComponent(explorer.cy.nodes('.fold.fallback').data('face'))")
     assert f"\N{MULTIPLICATION SIGN} {LAYERS}" in face
     assert f"{LAYERS} TFLite fallback" in face

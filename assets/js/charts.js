@@ -48,7 +48,10 @@ async function plot(plotly, element, chart) {
     barmode: "stack", height: 44 + 22 * rows.length, margin: { t: 4, r: 96, b: 40, l: 150 }, showlegend: false,
     paper_bgcolor: theme("panel"), plot_bgcolor: theme("panel"), font: { color: theme("text"), family: theme("sans") },
     xaxis: { title: { text: chart.unit }, gridcolor: theme("line"), fixedrange: true, exponentformat: "SI" },
-    yaxis: { type: "category", autorange: "reversed", automargin: true, fixedrange: true, ticklabelstandoff: 6 },
+    yaxis: {
+      type: "category", categoryarray: rows.map((row) => plain(row.label)),
+      autorange: "reversed", automargin: true, fixedrange: true, ticklabelstandoff: 6,
+    },
     annotations: rows.map(total), hoverlabel: { namelength: -1 },
   };
   await plotly.newPlot(element, traces, layout, { displayModeBar: false, responsive: true });

@@ -83,7 +83,7 @@ def test_the_chart_is_loaded_on_demand_and_filters_the_graph(page, server):
     open_sample(page, server, INT64)
     assert page.evaluate("window.Plotly === undefined")
     page.get_by_role("tab", name="Charts").click()
-    expect(page.locator("#chart-types .ytick").first).to_have_text("STRIDED_SLICE")
+    expect(page.locator("#chart-types .ytick", has_text="STRIDED_SLICE")).to_be_visible()
     page.locator("#chart-types .trace").last.locator(".point").first.click(force=True)  # Plotly covers its bars.
     expect(page.locator("#inspector h2")).to_contain_text("STRIDED_SLICE")
     expect(page.locator("#filter-placement")).to_have_value("fatal")

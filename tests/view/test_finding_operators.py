@@ -26,7 +26,7 @@ def test_the_keyboard_searches_and_the_url_keeps_the_view(page, server):
     message = "Tensor type is not supported"
     wanted = [key for key, verdict in report.verdicts.items() if any(message in r.message for r in verdict.reasons)]
     selected = page.locator("#inspector h2 small")
-    page.goto(f"{server.url}#model={INT64.name}.model&backends=GpuAcc")
+    page.goto(f"{server.url}#model={INT64.name}.model&backends=GpuAcc&folds=off")
     wait_until_ready(page)
     page.keyboard.press("?")
     expect(page.get_by_role("dialog", name="Keys")).to_be_visible()
@@ -42,7 +42,7 @@ def test_the_keyboard_searches_and_the_url_keeps_the_view(page, server):
     expect(selected).to_have_text(wanted[0])
     page.wait_for_function("() => explorer.cy.nodes('.selected').not('.faded').length === 1")
 
-    page.keyboard.type("nf-")
+    page.keyboard.type("n-")
     expect(selected).to_have_text(wanted[1])
     page.wait_for_function("() => location.hash.includes('at=')")
     camera = page.evaluate(CAMERA)
@@ -53,7 +53,7 @@ def test_the_keyboard_searches_and_the_url_keeps_the_view(page, server):
     wait_until_ready(page)
     expect(page.locator("#operators [role=gridcell].column-id")).to_have_text(wanted[::-1])
     expect(selected).to_have_text(wanted[1])
-    assert page.evaluate("explorer.state.folds") == "on"
+    assert page.evaluate("explorer.state.folds") == "off"
     assert page.evaluate(CAMERA) == pytest.approx(camera, abs=1)
     assert page.evaluate("explorer.cy.zoom()") == pytest.approx(camera[2], abs=0.01)
 

@@ -11,9 +11,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from explorer.predict.prepare.values import Options, strided_slice
+from explorer.rewrite.calculator import calculate
 from explorer.rewrite.draft import Array, Block, Draft, Op, Value
 from explorer.rewrite.save import save_draft
 
+_LARGEST_SURPRISE = 1 << 26  # Elements, for a result that is larger than the file says.
 _NOT_PURE = (
     "CUSTOM",
     "CALL",
@@ -116,19 +118,10 @@ def by_numpy(op: Op, arrays: Sequence[Array]) -> list[Array] | None:
 
 
 def _by_litert(op: Op) -> list[Array] | None:
-    from ai_edge_litert.interpreter import Interpreter, OpResolverType
-
     if any(value.elements == 0 for value in op.operands):  # A file cannot tell those from tensors without data.
         return None
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "operator.tflite")
         save_draft(Draft("", (Block("", (op,), (), op.outputs),)), path)
         content = path.read_bytes()
-    try:
-        kernels = OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
-        interpreter = Interpreter(model_content=content, experimental_op_resolver_type=kernels)
-        interpreter.allocate_tensors()
-        interpreter.invoke()
-        return [np.asarray(interpreter.get_tensor(port["index"])) for port in interpreter.get_output_details()]
-    except (ValueError, RuntimeError):
-        return None
+    return calculate(content, max(_LARGEST_SURPRISE, *(value.elements for value in (*op.operands, *op.outputs))))

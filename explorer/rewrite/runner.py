@@ -53,7 +53,7 @@ def apart(function: Callable[..., T], model: Path, *arguments: object, seconds: 
 
 def do_job() -> None:
     function, model, arguments = pickle.loads(Path("job").read_bytes())
-    _cap_memory()
+    cap_memory()
     try:
         result = function(model, *arguments)
     except MemoryError:
@@ -63,7 +63,7 @@ def do_job() -> None:
     Path("answer").write_bytes(pickle.dumps(result))
 
 
-def _cap_memory() -> None:
+def cap_memory() -> None:
     """A model may claim tensors of any size. Failing to allocate them is better than the machine's swapping."""
     if sys.platform == "linux":
         import resource

@@ -112,3 +112,15 @@ def test_sizes_with_fewer_bytes_than_the_delegate_reads_get_no_verdict():
     split = Operator(0, 0, "SPLIT_V", (0, 1, 2), (3, 4), {"num_splits": 2})
     graph = Graph("m", "tflite", 0, (Subgraph(0, "", tensors, (split,), (0,), (3, 4)),))
     assert report_on(Inputs(graph, None, None)).to_dict()["operators"][0]["placement"] is None
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+def test_a_constant_that_crashes_litert_is_left_unfolded(tmp_path):
+    """The lowest integer modulo -1 traps on x86."""
+    tree = schema.ModelT(3, [schema.OperatorCodeT(code, None, 1, code) for code in (95, 0)])  # FLOOR_MOD and ADD.
+    tree.buffers = [schema.BufferT(), *(schema.BufferT(np.int32([n]).view(np.uint8)) for n in (-(2**31), -1))]
+    tensors = [schema.TensorT([1], schema.TensorType.INT32, buffer) for buffer in (1, 2, 0, 0, 0)]
+    operators = [schema.OperatorT(0, [0, 1], [2]), schema.OperatorT(1, [2, 3], [4])]
+    tree.subgraphs = [schema.SubGraphT(tensors, [3], [4], operators)]
+    (tmp_path / "m").write_bytes(packed(tree))
+    assert capped(tmp_path / "m") == (0, 1)

@@ -133,7 +133,9 @@ export function tagsFor({ boxes, edges }, scene, state, viewTop = -Infinity) {
       const action = () => update({ folds: withFolded(state.folds, block.id) });
       beside.push({ text: `Fold block ${block.number} of ${block.times} ▴`, tone: "link", action });
     }
-    tags.push(...beside.map((tag, row) => ({ ...tag, x: right - 14, y: top - 2 + row * (TAG_HEIGHT + 3) })));
+    // In the gap above the row, where they cover no neighbour.
+    const stackTop = top + 4 - beside.length * (TAG_HEIGHT + 2);
+    tags.push(...beside.map((tag, row) => ({ ...tag, x: right - 26, y: stackTop + row * (TAG_HEIGHT + 2) })));
   }
   const arrivals = new Map();
   for (const edge of edges) {

@@ -30,8 +30,12 @@ export function paintOverview(context, { boxes, edges }, subgraph, { zoom, pan }
   Object.assign(context, { textAlign: "center", textBaseline: "middle", lineWidth: 3 });
   context.font = `600 9px ${theme("sans")}`;
   context.strokeStyle = theme("highlight");
+  let last = {};
   for (const { box, operator, look } of painted) {
     const [x, y] = at(box.x, box.y);
+    // Far out, dozens of boxes fall on the same pixel.
+    if (look === last.look && Math.abs(x - last.x) < 1 && Math.abs(y - last.y) < 1 && operator?.id !== selected) continue;
+    last = { look, x, y };
     const [width, height] = [Math.max(box.width * zoom, 4 * SMALLEST), Math.max(box.height * zoom, SMALLEST)];
     context.fillStyle = theme(look?.key ?? "edge");
     context.fillRect(...[x - width / 2, y - height / 2, width, height].map(Math.round));

@@ -28,8 +28,10 @@
 
   const selected = new Set();
   const selecting = await repeat((step) => {
-    const nodes = cy.nodes();
-    nodes[step % nodes.length].emit("tap");
+    const { boxes } = state.model.subgraphs[0];
+    const nodes = cy.nodes().filter((node) => boxes[node.data("box")].kind === "operator");
+    const node = nodes[step % nodes.length];
+    node.emit({ type: "tap", position: node.position() });
     selected.add(state.selected);
   });
   if (selected.size < 2) throw new Error("Nothing was selected.");

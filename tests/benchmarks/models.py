@@ -13,7 +13,7 @@ def transformer(path: Path, operators: int) -> Path:
     state = Spec("FLOAT32", [1, TOKENS, WIDTH])
     ids, mask = g.input("INT64", [1, TOKENS]), g.input("FLOAT32", [1, 1, TOKENS, TOKENS])
     x = g.op("GATHER", [g.constant(0.1, shape=[100, WIDTH]), ids], out=state, axis=0)
-    for _ in range(max(1, round(operators / 33))):
+    for _ in range(max(1, round(operators / 32))):
         x = g.op("ADD", [x, _attention(g, _norm(g, x), mask)], out=state)
         hidden = g.op("GELU", [_dense(g, _norm(g, x))], out=state, approximate=True)
         x = g.op("ADD", [x, _dense(g, hidden)], out=state)

@@ -31,7 +31,7 @@ async def record_frames(tab, attempt):
     await asyncio.sleep(2)  # A user looks before moving.
     attempt.frames = await tab.evaluate(Path(__file__).with_name("frames.js").read_text())
     if not attempt.frames:
-        raise SystemExit("The page did not respond to the gestures.")
+        raise RuntimeError("The page did not respond to the gestures.")
 
 
 def uploading(model):

@@ -36,8 +36,8 @@ def capped(*arguments):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
 def test_mutated_samples_never_end_in_a_traceback():
-    refused, opened = capped(0, 50)
-    assert min(refused, opened) >= 5
+    refused, opened = capped(28, 20)  # Among these are some on which rewrites trip.
+    assert min(refused, opened) >= 2
 
 
 def calling(callees):

@@ -97,15 +97,17 @@ class Session:
     def _open_ahead(self) -> Iterator[str]:
         """In the worker. Its first answer says that the input is good, and its second is the view."""
         from explorer.analysis import rulebook, target_for
-        from explorer.view.payload import layouts_payload
 
         model, log, run, backends, armnn = map(self._opening.get, _SOURCE_KEYS)
         inputs = self._inputs(model, log, run)
         target_for(inputs.log, backends, armnn, self._options)
-        rulebook(self._rules)
+        if self._rules:
+            rulebook(self._rules)
         yield "good"
         graph, layouts = inputs.graph, None
         if graph and sum(len(subgraph.operators) for subgraph in graph.subgraphs) > _LARGE:
+            from explorer.view.payload import layouts_payload
+
             laying_out = Worker(lambda: iter([layouts_payload(graph)]))
             self._report_for(self._opening)
             layouts = laying_out.answer()

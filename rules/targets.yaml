@@ -5,6 +5,47 @@ lab_release: "23.08"      # The one release that the lab runs, and the default.
 first_predicted: "22.05"  # Older releases are recognised, and not predicted.
 exceptions_caught_from: "23.02"  # Before this, an exception in a support check escapes and the model fails.
 
+# The ways in which a model reaches Arm NN; docs/writing-rules.md describes the keys. A format's first is its default.
+routes:
+  delegate:
+    words: the delegate
+    format: tflite
+    folder: operators
+    fallback: true
+    prepared: true
+    confirmed: true
+    log_tools: [delegate, opaque delegate]
+    stages:
+      prepare: before the delegate is asked
+      visit: in the delegate's own checks
+      validate: at validation
+      build: while building the network
+      optimize: while optimizing
+      load: while loading
+      run: at run time
+  parser:
+    words: the TfLite parser
+    format: tflite
+    folder: parser
+    confirmed: true
+    inherits: delegate
+    instead: {delegate: use-the-delegate}
+    log_tools: [TfLite parser]
+    stages: &parser-stages
+      prepare: before parsing
+      visit: while parsing
+      validate: while backends are assigned
+      build: while backends are assigned
+      optimize: while optimizing
+      load: while loading
+      run: at run time
+  onnx:
+    words: the ONNX parser
+    format: onnx
+    folder: onnx
+    log_tools: [ONNX parser]
+    stages: *parser-stages
+
 # Oldest first, each with the version in its "ArmNN v..." banner. Several releases can share a banner.
 releases:
   "18.02": null

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 else:
     Commands = argparse._SubParsersAction
 
+ROUTES_HELP = "delegate (the default for .tflite files), parser or onnx"
+
 
 def add_inputs(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", nargs="?", metavar="MODEL", help="a .tflite file")
@@ -27,10 +29,15 @@ def add_logs(parser: argparse.ArgumentParser) -> None:
 
 def add_target(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("target", "What is not given comes from the log, else the default.")
+    group.add_argument("--via", metavar="ROUTE", help=ROUTES_HELP)
     group.add_argument("--backends", metavar="LIST", help="in order of preference (default: GpuAcc,CpuAcc)")
     group.add_argument("--armnn", metavar="RELEASE", help="such as 24.02 (default: 23.08)")
     group.add_argument("--option", action="append", default=[], metavar="KEY=VALUE", help="a delegate option")
     group.add_argument("--rules", metavar="DIR", help="rules to add or override, for a patched build")
+
+
+def add_xnnpack(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--xnnpack", action="store_true", help="ask the installed LiteRT which operators XNNPACK takes")
 
 
 def add_host(parser: argparse.ArgumentParser) -> None:
@@ -52,4 +59,4 @@ def parse_options(options: list[str]) -> dict[str, str]:
 def target_keywords(args: argparse.Namespace) -> dict[str, Any]:
     """The keyword arguments for `report_on`."""
     options = parse_options(args.option)
-    return {"backends": args.backends, "armnn": args.armnn, "options": options, "rules": args.rules}
+    return {"backends": args.backends, "armnn": args.armnn, "options": options, "rules": args.rules, "via": args.via}

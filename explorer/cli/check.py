@@ -12,7 +12,7 @@ from pathlib import Path
 
 from explorer.analysis import Inputs, read_inputs, report_on, rulebook
 from explorer.cli import BAD_INPUT
-from explorer.cli.arguments import Commands, add_logs, add_target, parse_options, target_keywords
+from explorer.cli.arguments import Commands, add_logs, add_target, add_xnnpack, parse_options, target_keywords
 from explorer.cli.status_line import status_line
 from explorer.errors import ExplorerError, unknown_name
 from explorer.output import check_destination, whole_file
@@ -40,6 +40,7 @@ def add_parser(commands: Commands) -> None:
     parser.add_argument("models", nargs="*", metavar="MODEL", help="a .tflite file, or several")
     add_logs(parser)
     add_target(parser)
+    add_xnnpack(parser)
     parser.add_argument(
         "--format",
         choices=["text", "json", "markdown", "html"],
@@ -102,8 +103,8 @@ def _check_one(args: argparse.Namespace, say: Callable[[str], None]) -> _Checked
     if "-" not in args.log or not (sys.stdin and sys.stdin.isatty()):  # Else the user is pasting on this terminal.
         say(f"Reading {', '.join([*args.models, *args.log])}")
     inputs = read_inputs(model, args.log, run=args.run_number)
-    say("Checking the operators")
-    report = report_on(inputs, **target_keywords(args))
+    say("Checking the operators" + ", and asking XNNPACK" * args.xnnpack)
+    report = report_on(inputs, xnnpack=args.xnnpack, **target_keywords(args))
     say("Writing the report")
     status, complaints = _gate(model or "the log", report, args.fail_on)
     return _Checked(_render(report, inputs, args), status, complaints)
@@ -139,13 +140,13 @@ def _check_many(args: argparse.Namespace, say: Callable[[str], None]) -> _Checke
     if args.format == "html":
         raise ExplorerError("--format html takes one model. For several, use text, markdown or json.")
     # A mistake in the target or the rules is said once, not for each model.
-    target = make_target(args.backends, args.armnn, parse_options(args.option))
-    rulebook(args.rules)
+    target = make_target(args.backends, args.armnn, parse_options(args.option), args.via)
+    rulebook(args.rules, args.via)
     rows, entries, complaints, worst = [], [], [], 0
     for number, path in enumerate(args.models, 1):
         say(f"Model {number} of {len(args.models)}: {path}")
         try:
-            report = report_on(read_inputs(path), **target_keywords(args))
+            report = report_on(read_inputs(path), xnnpack=args.xnnpack, **target_keywords(args))
         except ExplorerError as error:
             status, own = BAD_INPUT, [str(error)]
             rows.append(unread_row(path, str(error)))

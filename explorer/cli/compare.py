@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from explorer.analysis import read_inputs, report_on
-from explorer.cli.arguments import Commands, add_host, parse_options
+from explorer.cli.arguments import Commands, add_host, add_xnnpack, parse_options
 from explorer.errors import ExplorerError
 from explorer.output import check_destination, whole_file
 from explorer.report.comparison import compare
-from explorer.report.comparison_columns import column_of
+from explorer.report.comparison_columns import column_of, xnnpack_columns
 from explorer.report.comparison_formats import comparison_to_dict, comparison_to_text
 
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ class _Wanted:
     run: int | None
     backends: str | None
     armnn: str | None
+    via: str | None
 
 
 def add_parser(commands: Commands) -> None:
@@ -41,8 +42,8 @@ def add_parser(commands: Commands) -> None:
         "compare",
         help="set models, targets or logs side by side",
         description="Show what differs between variants of a model, or one model under several backend lists, "
-        "releases or logs. What is given once holds for every column; what is repeated gives each column its own, "
-        "in order. Exits 0, or 2 on bad input.",
+        "releases, routes or logs. What is given once holds for every column; what is repeated gives each column "
+        "its own, in order. Exits 0, or 2 on bad input.",
     )
     parser.add_argument("files", nargs="*", metavar="FILE", help="a model, or a log named .log or .txt")
     each = parser.add_argument_group("repeatable")
@@ -50,8 +51,10 @@ def add_parser(commands: Commands) -> None:
     each.add_argument("--run", dest="runs", action="append", default=[], type=int, metavar="N", help="a run in a log")
     each.add_argument("--backends", action="append", default=[], metavar="LIST", help="in order of preference")
     each.add_argument("--armnn", action="append", default=[], metavar="RELEASE", help="such as 24.02")
+    each.add_argument("--via", action="append", default=[], metavar="ROUTE", help="delegate, parser or onnx")
     parser.add_argument("--option", action="append", default=[], metavar="KEY=VALUE", help="for every column")
     parser.add_argument("--rules", metavar="DIR", help="rules to add or override, for a patched build")
+    add_xnnpack(parser)
     parser.add_argument("--format", choices=["text", "json"], default="text")
     where = parser.add_mutually_exclusive_group()
     where.add_argument("-o", "--output", type=Path, metavar="FILE", help="write to a file")
@@ -68,16 +71,24 @@ def run(args: argparse.Namespace) -> int:
     if args.serve:
         from explorer.cli.serve import serve
 
-        return serve(args, lambda session, _: _open(session, wanted))
+        return serve(args, lambda session, _: _open(session, wanted, args.xnnpack))
     gc.disable()  # As in `check`.
     if args.output:
         check_destination(args.output, force=args.force, sources=[*args.files, *args.log])
     read = cache(lambda model, log, run: read_inputs(model, [log] if log else [], run=run))
-    reports = (
-        report_on(read(w.model, w.log, w.run), backends=w.backends, armnn=w.armnn, options=options, rules=args.rules)
+    reports = [
+        report_on(
+            read(w.model, w.log, w.run),
+            backends=w.backends,
+            armnn=w.armnn,
+            via=w.via,
+            options=options,
+            rules=args.rules,
+            xnnpack=args.xnnpack and bool(w.model),
+        )
         for w in wanted
-    )
-    comparison = compare([column_of(report) for report in reports])
+    ]
+    comparison = compare([column_of(report) for report in reports], xnnpack_columns(reports if args.xnnpack else []))
     as_json = args.format == "json"
     text = json.dumps(comparison_to_dict(comparison)) + "\n" if as_json else comparison_to_text(comparison)
     if args.output:
@@ -92,17 +103,22 @@ def _columns(args: argparse.Namespace) -> list[_Wanted]:
     models = [name for name in args.files if not name.lower().endswith(_LOG_SUFFIXES)]
     logs = [*(name for name in args.files if name not in models), *args.log]
     given = {"models": models, "logs": logs, "--run": args.runs, "--backends": args.backends, "--armnn": args.armnn}
+    given["--via"] = args.via
     repeated = {name: len(values) for name, values in given.items() if len(values) > 1}
-    if not repeated or not (models or logs):
-        raise ExplorerError("Give two things to compare: models, logs, or a model with --backends or --armnn twice.")
+    if args.xnnpack and not models:
+        raise ExplorerError("XNNPACK can only be asked about a model, and none was given.")
+    if not (repeated or args.xnnpack) or not (models or logs):
+        raise ExplorerError(
+            "Give two things to compare: models, logs, or a model with --backends or --armnn twice, or with --xnnpack."
+        )
     if len(set(repeated.values())) > 1:
         counts = " and ".join(f"{number} {name}" for name, number in repeated.items())
         raise ExplorerError(f"Cannot pair {counts}. Give each once, or once for every column.")
-    if len(logs) == 1 and "--run" not in repeated:
+    if len(logs) == 1 and repeated and "--run" not in repeated:
         raise ExplorerError(f"A log belongs to one column. Give each its own, in order, or --log {_NO_LOG}.")
     if logs.count("-") > (0 if args.serve or args.runs else 1):
         raise ExplorerError("Standard input can be only one column's log, without --serve or --run. Save it to a file.")
-    number = max(repeated.values())
+    number = max(repeated.values(), default=1)
     spread = [values if len(values) > 1 else (values or [None]) * number for values in given.values()]
     return [
         _Wanted(model, None, None, *target) if log == _NO_LOG else _Wanted(model, log, run, *target)
@@ -110,13 +126,13 @@ def _columns(args: argparse.Namespace) -> list[_Wanted]:
     ]
 
 
-def _open(session: Session, wanted: list[_Wanted]) -> None:
+def _open(session: Session, wanted: list[_Wanted], xnnpack: bool) -> None:
     session.open_comparing(
         [
             (
                 Path(w.model) if w.model else None,
                 [Path(w.log)] if w.log else [],
-                {"run": w.run, "backends": w.backends, "armnn": w.armnn},
+                {"run": w.run, "xnnpack": int(xnnpack) or None, "backends": w.backends, "armnn": w.armnn, "via": w.via},
             )
             for w in wanted
         ]

@@ -6,7 +6,8 @@ import argparse
 import sys
 
 from explorer.analysis import rulebook
-from explorer.cli.arguments import Commands
+from explorer.cli.arguments import ROUTES_HELP, Commands
+from explorer.predict.target import choices
 from explorer.report.reference import explain, reference_markdown
 
 
@@ -15,11 +16,13 @@ def add_parser(commands: Commands) -> None:
     subject = parser.add_mutually_exclusive_group(required=True)
     subject.add_argument("name", nargs="?", metavar="RULE|OPERATOR", help="such as constant-int64 or GATHER")
     subject.add_argument("--reference", action="store_true", help="print every rule, as Markdown")
+    parser.add_argument("--via", metavar="ROUTE", help=ROUTES_HELP)
     parser.add_argument("--rules", metavar="DIR", help="rules to add or override, for a patched build")
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> int:
-    book = rulebook(args.rules)
-    sys.stdout.write(reference_markdown(book) if args.reference else explain(args.name, book))
+    book = rulebook(args.rules, args.via)
+    others = (rulebook(None, via) for via in choices().routes if args.via is None and via != book.route.name)
+    sys.stdout.write(reference_markdown(book, *others) if args.reference else explain(args.name, book, others))
     return 0

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from explorer.analysis import rulebook
+from explorer.analysis import require_delegate, rulebook
 from explorer.cli.arguments import Commands, add_target, parse_options
 from explorer.cli.strip import add_files, print_facts
 from explorer.model import read_model
@@ -33,7 +33,9 @@ def run(args: argparse.Namespace) -> int:
 
     check_destination(args.output, force=args.force, sources=[args.model])
     target = make_target(args.backends, args.armnn, parse_options(args.option))
-    result = extract(args.model, read_model(args.model), args.op, target, rulebook(args.rules))
+    graph = read_model(args.model)
+    require_delegate("extract", graph, args.via)
+    result = extract(args.model, graph, args.op, target, rulebook(args.rules))
     with whole_file(args.output) as partial:
         save_draft(result.draft, partial)
         written = size(partial.stat().st_size)

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from explorer.analysis import read_inputs
+from explorer.analysis import read_inputs, require_delegate
 from explorer.cli.arguments import Commands, add_target, target_keywords
 from explorer.report.as_text import printable
 
@@ -50,7 +50,9 @@ def run(args: argparse.Namespace) -> int:
 
     gc.set_threshold(1_000_000)  # Drafts are many small objects that live long, so collecting mostly costs time.
     flags = {name: getattr(args, name) for name in ("allow", "skip", "exact", "inputs", "tolerance", "unchecked")}
-    request = Request(**target_keywords(args), **flags, force=args.force)
+    target = target_keywords(args)
+    require_delegate("fix", None, target.pop("via"))
+    request = Request(**target, **flags, force=args.force)
     result = fix_model(read_inputs(args.model), args.output, request, _progress())
     sys.stdout.write(json.dumps(result.to_dict()) + "\n" if args.format == "json" else fix_to_text(result))
     return _STATUSES[result.status] or int(result.after.outcome == "fails")

@@ -18,7 +18,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from explorer.cli.arguments import Commands, add_host, add_inputs, add_target, parse_options, target_keywords
+from explorer.cli.arguments import (
+    Commands,
+    add_host,
+    add_inputs,
+    add_target,
+    add_xnnpack,
+    parse_options,
+    target_keywords,
+)
 from explorer.errors import ExplorerError, unknown_name
 
 if TYPE_CHECKING:
@@ -34,6 +42,7 @@ def add_parser(commands: Commands) -> None:
     )
     add_inputs(parser)
     add_target(parser)
+    add_xnnpack(parser)
     parser.add_argument("--sample", metavar="NAME", help="open one of the samples, with its log")
     add_host(parser)
     parser.add_argument("--port", type=int, metavar="N", help="default: 8050, or any free port if that is busy")
@@ -46,13 +55,21 @@ def run(args: argparse.Namespace) -> int:
 
     target = target_keywords(args)
     # A misspelt name is refused even when there is nothing to judge yet.
-    make_target(target["backends"], target["armnn"], target["options"])
+    make_target(target["backends"], target["armnn"], target["options"], target["via"])
     model, logs, sample_backends = _inputs(args)
 
     def open_inputs(session: Session, uploads: Path) -> None:
         saved = [_save_standard_input(uploads) if log == Path("-") else log for log in logs]
         backends = target["backends"] or sample_backends
-        session.open_with(model, saved, run=args.run_number, backends=backends, armnn=target["armnn"])
+        session.open_with(
+            model,
+            saved,
+            run=args.run_number,
+            xnnpack=int(args.xnnpack) or None,
+            backends=backends,
+            armnn=target["armnn"],
+            via=target["via"],
+        )
 
     return serve(args, open_inputs)
 

@@ -51,6 +51,7 @@ def diagnose(run: Transcript, number: int) -> Run:
         outcome=outcome,
         stage=fatal[0].stage or unfinished_stage(run) if fatal else None,
         tool=settings.tool_of(run),
+        via=settings.route_of(run),
         version=version,
         release=release,
         backends=backends,

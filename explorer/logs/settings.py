@@ -1,4 +1,4 @@
-"""The tool, release, backends and options that a run shows."""
+"""The tool, route, release, backends and options that a run shows."""
 
 from __future__ import annotations
 
@@ -8,10 +8,12 @@ from collections import Counter
 from explorer.errors import ExplorerError
 from explorer.logs.attempts import group_attempts
 from explorer.logs.runs import Transcript
-from explorer.predict.target import choices, parse_switches
+from explorer.predict.target import DELEGATE, choices, parse_switches, routes_for
 
 _OPTION = re.compile(r"""([a-z][a-z0-9-]{2,40})["']? ?: ?(?:"([^"]{0,200})"|'([^']{0,200})'|([^;"'\[\]}]{1,200}))""")
 _COMPUTE = re.compile(r"(?:^| )(?:-c|--compute)[ =]([\w,]{1,80})")
+_EXECUTOR = re.compile(r" (?:-T|--tflite-executor)[ =]?(\w+)| (-D|--armnn-tflite-delegate)\b")
+_MODEL_FORMAT = re.compile(r" (?:-m|--model-path)[ =]\S{0,400}\.(\w+)")
 # A later tool in this list says more than an earlier one.
 _TOOLS = ("delegate", "opaque delegate", "TfLite parser", "ONNX parser", "Python", "benchmark_model", "ExecuteNetwork")
 
@@ -19,6 +21,21 @@ _TOOLS = ("delegate", "opaque delegate", "TfLite parser", "ONNX parser", "Python
 def tool_of(run: Transcript) -> str | None:
     tools = {event.message.signature.tool for event in run.events}
     return next((tool for tool in reversed(_TOOLS) if tool in tools), None)
+
+
+def route_of(run: Transcript) -> str | None:
+    """A route's own messages say more than the command line."""
+    tools = {event.message.signature.tool for event in run.events}
+    if spoke := [name for name, route in choices().routes.items() if not tools.isdisjoint(route.log_tools)]:
+        return spoke[0]
+    commands = [e.message.text for e in run.having("command") if e.message.signature.tool == "ExecuteNetwork"]
+    if not commands or commands[-1].rstrip().endswith("\\"):  # The rest of a continued line is not at hand.
+        return None
+    if executor := _EXECUTOR.search(commands[-1]):
+        return "parser" if executor[1] == "parser" else DELEGATE
+    model = _MODEL_FORMAT.search(commands[-1])
+    # Unless told otherwise, ExecuteNetwork takes the format's parser.
+    return next((name for name in routes_for(model[1] if model else "tflite") if name != DELEGATE), None)
 
 
 def version_of(run: Transcript) -> str | None:

@@ -61,6 +61,7 @@ class Run:
     outcome: Outcome
     stage: Stage | None  # Where it failed, if it did and the log shows where.
     tool: str | None
+    via: str | None  # The route, where the log shows it.
     version: str | None  # From the "ArmNN v..." banner.
     release: str | None
     backends: tuple[str, ...] | None  # Those in use, in order.

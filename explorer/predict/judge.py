@@ -47,6 +47,10 @@ def judge(node: Node, target: Target, book: Rulebook) -> Verdict:
     return replace(verdict, backends=tuple(zip(target.backends, map(_status, alone), strict=True)))
 
 
+def _in_lab(release: str, book: Rulebook) -> bool:
+    return book.route.confirmed and release == choices().lab_release
+
+
 def _status(verdict: Verdict) -> BackendStatus:
     if verdict.fatal:
         return "fails"
@@ -76,7 +80,10 @@ class _Walk:
             placement = self._place()
         except _Decided as decided:
             placement = decided.placement
-        confirmed = placement is not None and self.target.armnn == choices().lab_release
+        if placement == TFLITE and not self.book.route.fallback:
+            placement, self.reasons[-1] = None, replace(self.reasons[-1], fatal=True)
+        stopped = not self.book.route.fallback and any(reason.fatal for reason in self.reasons)
+        confirmed = (placement is not None or stopped) and _in_lab(self.target.armnn, self.book)
         confirmed = confirmed and all(reason.confirmed for reason in self.reasons)
         return Verdict(placement, any(reason.fatal for reason in self.reasons), tuple(self.reasons), (), confirmed)
 
@@ -162,7 +169,7 @@ def reason_for(rule: Rule, hit: Hit, node: Node, backend: str | None, release: s
             else f"in its {node.type} step, {found}"
         )
     sentences = [found and f"{found[0].upper()}{found[1:]}.", fill(rule.why), _ASSERT_NOTE * (rule.effect == "assert")]
-    escapes = rule.effect == "throw" and release < choices().exceptions_caught_from
+    escapes = rule.effect == "throw" and book.route.fallback and release < choices().exceptions_caught_from
     return Reason(
         backend=backend,
         stage=rule.stage,
@@ -173,7 +180,7 @@ def reason_for(rule: Rule, hit: Hit, node: Node, backend: str | None, release: s
         rule=rule.id,
         label=book.spec(node.type).label,
         slot=hit.operand.slot if hit.operand else None,
-        confirmed=rule.confirmed and rule.effect != "assert" and release == choices().lab_release,
+        confirmed=rule.confirmed and rule.effect != "assert" and _in_lab(release, book),
         fixed_in=choices().exceptions_caught_from if escapes else rule.fixed_in,
     )
 

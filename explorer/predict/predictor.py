@@ -36,6 +36,8 @@ class Predictor:
 
     @staticmethod
     def of(graph: Graph, book: Rulebook) -> Predictor:
+        if not book.route.prepared:
+            return Predictor(graph, distinct_nodes(graph, book), Faults(), book)
         graph = resolve(graph)
         nodes = distinct_nodes(graph, book)
         return Predictor(graph, nodes, find_faults(graph, nodes, book), book)
@@ -47,7 +49,8 @@ class Predictor:
     def predict(self, target: Target) -> Prediction:
         if target not in self._predictions:
             verdicts = self.verdicts(target)
-            self._predictions[target] = Prediction(self.graph, outcome_of(verdicts), verdicts, self._partition(target))
+            groups = self._partition(target) if self.book.route.fallback else ()
+            self._predictions[target] = Prediction(self.graph, outcome_of(verdicts), verdicts, groups)
         return self._predictions[target]
 
     def verdicts(self, target: Target) -> Mapping[str, Verdict]:
@@ -100,6 +103,8 @@ class Predictor:
         return replace(verdict, confirmed=False)
 
     def _partition(self, target: Target) -> tuple[tuple[str, ...], ...]:
+        if not self.book.route.fallback:  # Each subgraph is one network.
+            return tuple(tuple(operator.id for operator in subgraph.operators) for subgraph in self.graph.subgraphs)
         verdicts = self._alone(target)
         delegated = frozenset(key for key, verdict in verdicts.items() if verdict.placement not in (TFLITE, None))
         if delegated not in self._partitions:

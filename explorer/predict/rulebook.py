@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
@@ -13,7 +13,7 @@ import explorer.predict.predicates  # noqa: F401 (registers them)
 from explorer.errors import ExplorerError, unknown_name
 from explorer.model.tflite_schema import enum_names
 from explorer.predict.conditions import LOWERINGS, Condition, parse_condition
-from explorer.predict.target import choices
+from explorer.predict.target import DELEGATE, Route, choices, route_named
 from explorer.predict.verdict import Cause, Stage
 from explorer.resources import Entry, data_dir, read_yaml
 
@@ -30,6 +30,8 @@ _EFFECTS: dict[str, tuple[Effect, ...]] = {
     "run": ("miscompute",),
 }
 _STAGES_WITHOUT_BACKEND = ("prepare", "visit")
+_INHERITED_STAGES = ("validate", "optimize", "load", "run")  # Decided by the backends, whatever the route.
+_OTHERS = "others"  # In place of a rule's operators: every type that the route does not read.
 _REQUIRED = {"id", "operators", "stage", "when", "message", "source", "cause"}
 _OPTIONAL = {"backends", "effect", "why", "since", "fixed_in", "confirmed", "rewrites"}
 _SPEC_KEYS = {"label", "inputs", "outputs", "constants", "activation", "lowering", "skip", "delegated"}
@@ -37,7 +39,7 @@ _SPEC_KEYS = {"label", "inputs", "outputs", "constants", "activation", "lowering
 
 @dataclass(frozen=True)
 class OperatorSpec:
-    """How the delegate reads one type of operator."""
+    """How a route reads one type of operator."""
 
     type: str
     label: str  # Its layer's name in the delegate's log lines.
@@ -85,6 +87,7 @@ class Rule:
 class Rulebook:
     specs: Mapping[str, OperatorSpec]
     rules: Mapping[str, Rule]  # By id, in the order in which they run.
+    route: Route
 
     @cached_property
     def _by_type(self) -> Mapping[str, list[Rule]]:
@@ -100,26 +103,48 @@ class Rulebook:
         return tuple(spec.type for spec in self.specs.values() if spec.delegated and rule.id not in spec.skip)
 
     def rules_for(self, operator_type: str) -> list[Rule]:
-        return self._by_type.get(operator_type, [])
+        own, spec = self._by_type.get(operator_type, []), self.specs.get(operator_type)
+        return own if spec and spec.delegated else [*self._by_type.get(_OTHERS, []), *own]
+
+    @property
+    def own_rules(self) -> list[Rule]:
+        """Without those that it inherits unchanged."""
+        inherited = _inherited(self.route).rules
+        return [rule for rule in self.rules.values() if rule is not inherited.get(rule.id)]
 
     def spec(self, operator_type: str) -> OperatorSpec:
         plain = OperatorSpec(operator_type, operator_type, ("input*",), ("output*",), (), None, None, (), False)
         return self.specs.get(operator_type, plain)
 
 
-def load_rulebook(extra: Path | None = None) -> Rulebook:
-    """Our rules, and then those in `extra`, where an id that we have replaces our rule in its place."""
+def load_rulebook(extra: Path | None = None, via: str = DELEGATE) -> Rulebook:
+    """Our rules for a route, and then those in `extra`, where an id that we have replaces our rule in its place."""
     if extra is None:
-        return _own_rulebook()
+        return _own_rulebook(via)
     files = sorted([*extra.glob("*.yaml"), *extra.glob("*.yml")]) if extra.is_dir() else []
     if not files:
         raise ExplorerError(f"No rule files: {extra} is not a folder with .yaml files in it.")
-    return _extend(_own_rulebook(), files)
+    return _extend(_own_rulebook(via), files)
 
 
 @cache
-def _own_rulebook() -> Rulebook:
-    return _extend(Rulebook({}, {}), sorted((data_dir("rules") / "operators").glob("*.yaml")))
+def _own_rulebook(via: str) -> Rulebook:
+    route = route_named(via)
+    return _extend(_inherited(route), sorted((data_dir("rules") / route.folder).glob("*.yaml")))
+
+
+@cache
+def _inherited(route: Route) -> Rulebook:
+    """What a route starts from. It reads no operator until its own files name it."""
+    if route.inherits is None:
+        return Rulebook({}, {}, route)
+    base = _own_rulebook(route.inherits)
+    shared = (rule for rule in base.rules.values() if rule.stage in _INHERITED_STAGES and rule.operators)
+    return Rulebook(
+        {name: replace(spec, delegated=False) for name, spec in base.specs.items()},
+        {rule.id: replace(rule, operators=base.operators_of(rule)) for rule in shared},
+        route,
+    )
 
 
 def _extend(base: Rulebook, files: list[Path]) -> Rulebook:
@@ -127,7 +152,8 @@ def _extend(base: Rulebook, files: list[Path]) -> Rulebook:
     for document in map(read_yaml, files):
         document.check_keys(set(), {"operators", "rules", "remove", "shared"})
         for types, entry in _mapping(document, "operators").items():
-            specs |= {name: _spec(name, entry, document) for name in str(types).replace(",", " ").split()}
+            for name in str(types).replace(",", " ").split():
+                specs[name] = _spec(name, entry, document, _inherited_spec(name, base.route))
         for rule_id in _names(document, "remove"):
             if rules.pop(rule_id, None) is None:
                 raise document.error(str(unknown_name("rule", rule_id, rules)))
@@ -135,7 +161,7 @@ def _extend(base: Rulebook, files: list[Path]) -> Rulebook:
             rule = _rule(entry, base.rules.get(str(entry.get("id"))))
             if added.setdefault(rule.id, rule) is not rule:
                 raise entry.error(f"the id {rule.id} is already used at {added[rule.id].entry.where}")
-    book = Rulebook(specs, rules | added)
+    book = Rulebook(specs, rules | added, base.route)
     for rule in added.values():
         _check_names(rule, book)
     return book
@@ -183,19 +209,24 @@ def _choice(entry: Entry, key: str, known: tuple[str, ...], default: str | None 
     return value
 
 
-def _spec(name: str, entry: object, document: Entry) -> OperatorSpec:
+def _inherited_spec(name: str, route: Route) -> OperatorSpec:
+    plain = OperatorSpec(name, name, ("input",), ("output",), (), None, None, (), True)
+    return _inherited(route).specs.get(name, plain)
+
+
+def _spec(name: str, entry: object, document: Entry, default: OperatorSpec) -> OperatorSpec:
     if not isinstance(entry, Entry):
         raise document.error(f"the operator {name} must be described by a mapping")
     entry.check_keys(set(), _SPEC_KEYS)
     return OperatorSpec(
         type=name,
-        label=_typed(entry, "label", str, name),
-        inputs=_names(entry, "inputs", ("input",)),
-        outputs=_names(entry, "outputs", ("output",)),
-        constants=_names(entry, "constants"),
-        activation=_choice(entry, "activation", ("before", "after")),
-        lowering=_choice(entry, "lowering", tuple(LOWERINGS)),
-        skip=_names(entry, "skip"),
+        label=_typed(entry, "label", str, default.label),
+        inputs=_names(entry, "inputs", default.inputs),
+        outputs=_names(entry, "outputs", default.outputs),
+        constants=_names(entry, "constants", default.constants),
+        activation=_choice(entry, "activation", ("before", "after"), default.activation),
+        lowering=_choice(entry, "lowering", tuple(LOWERINGS), default.lowering),
+        skip=_names(entry, "skip", default.skip),
         delegated=_typed(entry, "delegated", bool, True),
     )
 
@@ -236,9 +267,10 @@ def _check_names(rule: Rule, book: Rulebook) -> None:
     types = book.operators_of(rule)
     specs = [book.spec(name) for name in types]
     roles = {role.rstrip("*") for spec in specs for role in spec.inputs + spec.outputs} | {"inputs", "outputs"}
+    builtin = enum_names("BuiltinOperator").values() if book.route.format == "tflite" else ()
     for kind, names, known in (
         ("backend", rule.backends, choices().predicted_backends),
-        ("operator", [name for name in types if name not in book.specs], enum_names("BuiltinOperator").values()),
+        ("operator", [name for name in types if name not in book.specs], [*builtin, _OTHERS]),
         ("operand role", sorted(rule.when.roles), roles),
     ):
         for name in names:

@@ -1,10 +1,10 @@
-"""What a model is judged against: backends, a release and the delegate's options."""
+"""What a model is judged against: a route, backends, a release and the delegate's options."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 from explorer.errors import ExplorerError, unknown_name
@@ -12,14 +12,33 @@ from explorer.resources import data_dir, read_yaml
 
 TFLITE = "TFLite"  # The placement of an operator that falls back.
 REFERENCE = "CpuRef"  # A slow reference, so never counted as accelerated.
+DELEGATE = "delegate"  # The default route.
 
 _TRUE, _FALSE = ("1", "true"), ("0", "false")
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    """One way in which a model reaches Arm NN."""
+
+    name: str
+    words: str  # For the middle of a sentence.
+    format: str
+    folder: str  # Of its rules, under rules/.
+    log_tools: list[str]  # The tools, as log signatures name them, whose messages show that it was taken.
+    stages: Mapping[str, str]  # When each stage happens, in words.
+    fallback: bool = False  # TFLite runs what Arm NN refuses. Without that, every refusal is fatal.
+    prepared: bool = False  # TFLite prepares the graph first.
+    confirmed: bool = False  # The lab runs it.
+    inherits: str | None = None  # The route whose operand roles and backends' rules it shares.
+    instead: Mapping[str, str] = field(default_factory=dict)  # Routes to try if it fails, each with its advice.
 
 
 @dataclass(frozen=True)
 class Choices:
     """The contents of rules/targets.yaml. Releases are "YY.MM", so they compare as strings."""
 
+    routes: Mapping[str, Route]
     default_backends: list[str]
     lab_release: str
     first_predicted: str
@@ -37,7 +56,20 @@ class Choices:
 
 @cache
 def choices() -> Choices:
-    return Choices(**read_yaml(data_dir("rules") / "targets.yaml"))
+    document = read_yaml(data_dir("rules") / "targets.yaml")
+    document["routes"] = {name: Route(name, **keys) for name, keys in document["routes"].items()}
+    return Choices(**document)
+
+
+def route_named(via: str) -> Route:
+    if str(via) not in choices().routes:
+        raise unknown_name("route", str(via), choices().routes)
+    return choices().routes[via]
+
+
+def routes_for(model_format: str) -> list[str]:
+    """The default first."""
+    return [name for name, route in choices().routes.items() if route.format == model_format]
 
 
 @dataclass(frozen=True)
@@ -45,20 +77,34 @@ class Target:
     backends: tuple[str, ...]
     armnn: str
     switches: frozenset[str] = frozenset()  # The delegate's switches that are on.
+    via: str = DELEGATE
+
+    @property
+    def route(self) -> Route:
+        return choices().routes[self.via]
+
+    @property
+    def through(self) -> str:
+        """For the end of a phrase. The default route goes without saying."""
+        return "" if self.via == DELEGATE else f" through {self.route.words}"
 
     def __str__(self) -> str:
         options = "".join(f", {switch}" for switch in sorted(self.switches))
-        return f"{','.join(self.backends)} on Arm NN {self.armnn}{options}"
+        return f"{','.join(self.backends)} on Arm NN {self.armnn}{self.through}{options}"
 
 
 def make_target(
-    backends: Sequence[str] | str | None = None, armnn: str | None = None, options: Mapping[str, object] | None = None
+    backends: Sequence[str] | str | None = None,
+    armnn: str | None = None,
+    options: Mapping[str, object] | None = None,
+    via: str | None = None,
 ) -> Target:
     """Check what the user asked for. Whatever is left out takes its default."""
     return Target(
         parse_backends(choices().default_backends if backends is None else backends),
         parse_release(choices().lab_release if armnn is None else armnn),
         parse_switches(options or {}),
+        route_named(DELEGATE if via is None else via).name,
     )
 
 

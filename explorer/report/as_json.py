@@ -9,6 +9,7 @@ from explorer.model import Operator
 from explorer.predict.verdict import Reason
 from explorer.report.timing import caveat
 from explorer.report.types import Finding, Report, Rewrite
+from explorer.report.xnnpack import xnnpack_figures
 
 FORMAT_VERSION = 1
 
@@ -23,6 +24,7 @@ def report_to_dict(report: Report) -> dict[str, Any]:
         "basis": report.basis,
         "confirmed": report.confirmed,
         "target": {
+            "via": report.target.via,
             "backends": list(report.target.backends),
             "armnn": report.target.armnn,
             "options": dict.fromkeys(sorted(report.target.switches), True),
@@ -45,6 +47,7 @@ def report_to_dict(report: Report) -> dict[str, Any]:
         "operators": [_operator(operator, report, total_macs) for operator in graph.operators()] if graph else [],
         "partitions": [list(group) for group in report.partitions],
         "differences": None if report.differences is None else [_difference(key, report) for key in report.differences],
+        "xnnpack": xnnpack_figures(report),
         "log": report.log.to_dict() if report.log else None,
     }
 
@@ -56,6 +59,7 @@ def _operator(operator: Operator, report: Report, total_macs: int) -> dict[str, 
         "id": key,
         "type": operator.type,
         "custom_name": operator.custom_name,
+        "name": operator.name or None,
         "placement": verdict.placement,
         "evidence": verdict.evidence,
         "fatal": verdict.fatal,
@@ -63,6 +67,7 @@ def _operator(operator: Operator, report: Report, total_macs: int) -> dict[str, 
         "compute_share": report.macs.get(key, 0) / total_macs,
         "reasons": [_reason(reason) for reason in verdict.reasons],
         "log_lines": list(report.operator_lines.get(key, ())),
+        "xnnpack": report.xnnpack and report.xnnpack.taken.get(key),
         "time_ms": timing and timing.ms,
         "time_shared_with": list(timing.shared_with) if timing else [],
         "time_note": caveat(timing) if timing else "",

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from explorer.predict.target import choices
+from explorer.predict.target import DELEGATE, choices
 from explorer.report.fixable import fix_command
 from explorer.report.markdown import code, fenced, prose
 from explorer.report.releases import describe
 from explorer.report.types import Finding, Report, Rewrite
 from explorer.report.wording import count, listing
+from explorer.report.xnnpack import describe_xnnpack
 
 _EXPLAINED, _NAMED = 2, 3  # How many causes are explained, and how many more are only named.
 _BRIEF = 330  # Characters of an explanation, in whole sentences.
@@ -27,6 +28,8 @@ def report_to_markdown(report: Report) -> str:
         blocks.append([f"**Also:** {'; '.join(prose(finding.title) for finding in rest[:_NAMED])}{more}."])
     if causes and (command := fix_command(report)):
         blocks.append(["Arm NN Explorer can try to mend the file, and checks the result:", "", *fenced(command, "sh")])
+    if report.xnnpack:
+        blocks.append([prose(describe_xnnpack(report, here="our machine"))])
     blocks.append([f"**How sure we are:** {' '.join(_certainty(report, causes))}"])
     if missing := list(_missing(report, causes)):
         blocks.append(["**Please send:**", "", *(f"- {request}" for request in missing)])
@@ -40,7 +43,7 @@ def _subject(report: Report) -> str:
     if log:
         lines = f"lines {log.first_line} to {log.last_line}"
         read.append(f"your log, where run {log.number} is {lines}" if len(log.runs) > 1 else "your log")
-    named = {"backends": ",".join(target.backends), "armnn": f"Arm NN {target.armnn}"}
+    named = {"backends": ",".join(target.backends), "armnn": f"Arm NN {target.armnn}", "via": target.route.words}
     parts = [
         text + " (assumed)" * (sources[key] == "default")
         for key, text in named.items()
@@ -78,14 +81,15 @@ def _brief(explanation: str, most: int = _BRIEF) -> str:
 
 
 def _certainty(report: Report, causes: list[Finding]) -> Iterator[str]:
+    route = report.target.route.words
     if report.outcome == "unknown":
         yield "What we have does not settle whether it loads."
     elif report.basis == "log":
         yield f"Your log shows that it {report.outcome}."
     elif report.confirmed:
-        yield "This is predicted from the model, by rules that were checked against the real delegate on this release."
+        yield f"This is predicted from the model, by rules that were checked by running {route} on this release."
     else:
-        yield "This is predicted from the model, and not confirmed by running the real delegate on this target."
+        yield f"This is predicted from the model, and not confirmed by running {route} on this target."
     for number, finding in enumerate(causes[:_EXPLAINED], 1):
         name = "The cause" if len(causes) == 1 else f"Cause {number}"
         if finding.basis == "predicted":
@@ -109,7 +113,10 @@ def _missing(report: Report, causes: list[Finding]) -> Iterator[str]:
             "Arm NN Explorer takes out its weights: "
             "`explorer strip model.tflite -o stripped.tflite`."
         )
-    if wanted := _log_wanted(report, causes):
+    wanted = _log_wanted(report, causes)
+    if wanted and report.target.via != DELEGATE:
+        yield f"{wanted}: save both standard output and standard error."
+    elif wanted:
         backends = "" if sources["backends"] == "default" else f" --backends {','.join(report.target.backends)}"
         yield (
             f"{wanted}: set the delegate's option `logging-severity` to `info`, and save both standard output and "
@@ -121,7 +128,7 @@ def _missing(report: Report, causes: list[Finding]) -> Iterator[str]:
     elif sources["armnn"] == "log" and len(alike) > 1:
         yield f"Your exact Arm NN release: {count(len(alike), 'release')} print that version ({listing(alike)})."
     if sources["backends"] == "default":
-        yield "The backends that you give the delegate, in order."
+        yield f"The backends that you give {report.target.route.words}, in order."
 
 
 def _log_wanted(report: Report, causes: list[Finding]) -> str | None:

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterator
+from dataclasses import replace
 
+from explorer.predict.target import DELEGATE
 from explorer.report.differences import comparison
 from explorer.report.releases import describe
 from explorer.report.types import Finding, Report, Rewrite
 from explorer.report.wording import count, listing, percent, size
+from explorer.report.xnnpack import describe_xnnpack
 
 _WIDTH = 100
-_SOURCES = {"argument": "as given", "log": "from the log", "default": "by default"}
+_SOURCES = {"format": "from the model's format", "argument": "as given", "log": "from the log", "default": "by default"}
 
 
 def printable(text: str) -> str:
@@ -43,16 +46,21 @@ def facts(report: Report) -> Iterator[tuple[str, str]]:
         summary = report.summary
         weight = f": {summary.scheme}, at least {size(summary.memory.total)} of memory" if summary else ""
         yield "Model", f"{report.graph.name}{' (stripped)' * report.graph.stripped}{weight}"
+    chosen = backends if backends == release else f"backends {backends}, release {release}"
+    yield "Target", f"{replace(report.target, via=DELEGATE)} ({chosen})"  # The route has its own line.
+    route = report.target.route
+    stakes = "" if route.fallback else ", which has no fallback"
     yield (
-        "Target",
-        f"{report.target} ({backends if backends == release else f'backends {backends}, release {release}'})",
+        "Route",
+        f"{route.words} ({_SOURCES[report.target_sources['via']]}){stakes}",
     )
     if report.basis == "log":
         yield "Verdict", "from the log"
     else:
-        yield "Verdict", "predicted" + ("" if report.confirmed else "; unconfirmed by the real delegate")
+        yield "Verdict", "predicted" + ("" if report.confirmed else f"; unconfirmed by running {route.words}")
     if summary := report.summary:
-        places = ", ".join(f"{number:,} {place or 'not known'}" for place, number in summary.placements.items())
+        nowhere = "refused" if report.outcome == "fails" and not route.fallback else "not known"
+        places = ", ".join(f"{number:,} {place or nowhere}" for place, number in summary.placements.items())
         once = "once it loads: " if report.outcome == "fails" else ""
         split = f"; {count(len(report.partitions), 'partition')}" if report.partitions else ""
         yield (
@@ -63,6 +71,8 @@ def facts(report: Report) -> Iterator[tuple[str, str]]:
             yield "Compared", compared
         others = "; ".join(map(describe, report.other_releases))
         yield "Releases", f"{others} (unconfirmed)" if others else "no difference is known on other releases"
+    if report.xnnpack:
+        yield "XNNPACK", describe_xnnpack(report)
 
 
 def cost_of(finding: Finding) -> str:

@@ -18,7 +18,7 @@ from explorer.report.footprint import memory_of, scheme_of
 from explorer.report.from_log import log_findings, log_headline
 from explorer.report.notes import notes_on
 from explorer.report.releases import other_releases
-from explorer.report.settings import with_settings
+from explorer.report.settings import with_other_routes, with_settings
 from explorer.report.types import Finding, Report, Summary
 from explorer.report.wording import count, percent
 
@@ -47,6 +47,7 @@ def report_from(predictor: Predictor, log: Log | None, target: Target, sources: 
     )
     if log:
         findings = log_findings(log, reconciled, findings)
+    findings = with_other_routes(findings, predictor.graph, target)
     from_log = reconciled is not None and reconciled.outcome_from_log
     roles = {
         node: book.spec(node.type).roles(node.input_count, sum(operand.is_output for operand in node.operands))
@@ -64,7 +65,7 @@ def report_from(predictor: Predictor, log: Log | None, target: Target, sources: 
         summary=summary,
         verdicts=final.verdicts,
         predicted=predicted.verdicts,
-        partitions=() if final.outcome == "fails" else final.partitions,
+        partitions=final.partitions if final.outcome != "fails" and target.route.fallback else (),
         macs=macs,
         roles={operator_id: roles[node] for operator_id, node in predictor.nodes.items()},
         other_releases=other_releases(predictor, target, predicted),
@@ -105,7 +106,7 @@ def _is_confirmed(prediction: Prediction, target: Target) -> bool:
 
 
 def _headline(prediction: Prediction, target: Target, summary: Summary, findings: tuple[Finding, ...]) -> str:
-    backends = ",".join(target.backends)
+    backends = ",".join(target.backends) + target.through
     if prediction.outcome == "fails":
         # A log can fail on something that is no operator's fault, such as a missing library.
         blocker = first_blocker(prediction) if findings and findings[0].operators else None

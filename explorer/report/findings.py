@@ -43,6 +43,8 @@ def first_blocker(prediction: Prediction) -> str | None:
 
     def order(key: str) -> tuple[bool, int, int, int]:
         stage = min((_STAGE_ORDER[reason.stage] for reason in fatal[key].reasons if reason.fatal), default=5)
+        if not turn and any(reason.fatal and reason.stage == "visit" for reason in fatal[key].reasons):
+            return True, -1, -1, 0  # A parser reads the whole graph before any backend is asked.
         return stage > 0, int(key.partition(":")[0]), turn.get(key, -1) if stage > 1 else -1, stage
 
     return min(fatal, key=order, default=None)
@@ -84,7 +86,7 @@ def _finding(
         severity=FATES[worst[0].fate][0],
         cause=root.cause,
         title=phrasing.title(root, by_fate, origins),
-        explanation=phrasing.explanation(root, by_fate, origins),
+        explanation=phrasing.explanation(root, by_fate, origins, book.route),
         operators=operators,
         rewrites=_rewrites(root, cases, graph, book) + _upgrade(fixed_in),
         path=origins.path if origins else (),

@@ -9,6 +9,7 @@ from pathlib import PurePath
 from typing import Literal
 
 from explorer.output import shell_line
+from explorer.predict.target import DELEGATE
 from explorer.report.types import Report
 
 BY_DEFAULT = (
@@ -37,7 +38,7 @@ def how_fixed(rewrite_id: str) -> Literal["default", "opt-in"] | None:
 def fix_command(report: Report, model: str | None = None, rules: str | None = None) -> str | None:
     """For a shell. None if `fix` has nothing to try. `model` is the file's path, if its name will not do."""
     graph, target = report.graph, report.target
-    if graph is None or graph.format != "tflite" or graph.stripped:
+    if graph is None or target.via != DELEGATE or graph.stripped:
         return None
     if not any(rewrite.fix for finding in report.findings for rewrite in finding.rewrites):
         return None

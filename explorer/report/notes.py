@@ -55,8 +55,8 @@ def notes_on(prediction: Prediction, target: Target, summary: Summary, macs: Map
         _on_reference(prediction, macs),
         _memory(summary.memory),
         _not_predicted(prediction, target),
-        _foreign_kernels(prediction.graph),
-        _free_dimensions(prediction),
+        _foreign_kernels(prediction.graph) if target.route.fallback else None,
+        _free_dimensions(prediction) if target.route.prepared else None,
         Finding("note", "quantization", *_SCHEME_NOTES[summary.scheme]) if summary.scheme in _SCHEME_NOTES else None,
     ]
     return tuple(filter(None, notes))

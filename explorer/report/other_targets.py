@@ -33,7 +33,7 @@ class _SharingPredictor(Predictor):
             groups = alone.release_groups(replace(target, backends=(*choices().predicted_backends, *target.backends)))
             self._stand_ins[node, target.switches] = _stand_ins(groups)
         release = self._stand_ins[node, target.switches].get(target.armnn, target.armnn)
-        key = node, Target(target.backends, release, target.switches)
+        key = node, replace(target, armnn=release)
         if key not in self._verdicts:
             self._verdicts[key] = super().verdict(*key)
         return self._verdicts[key]

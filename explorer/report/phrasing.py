@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from explorer.model import Operator
+from explorer.predict.target import Route
 from explorer.predict.verdict import Reason
 from explorer.report.origins import Origins
 from explorer.report.roots import Root
 from explorer.report.types import Severity
-from explorer.report.wording import count, listing, tally
+from explorer.report.wording import count, listing, sentence, tally
 
 Fate: TypeAlias = Literal["fatal", "wrong", "dynamic", "fallback", "sizing", "moved"]
 
@@ -94,9 +95,11 @@ def _consequences(cases: Cases) -> str:
     return ", ".join(clauses)
 
 
-def explanation(root: Root, cases: Cases, origins: Origins | None) -> str:
+def explanation(root: Root, cases: Cases, origins: Origins | None, route: Route) -> str:
     """Short paragraphs, a line each."""
-    return "\n".join(filter(None, [*_story(root, next(iter(cases.values()))[0], origins), _toll(cases)]))
+    no_way_back = "fatal" in cases and not route.fallback
+    stakes = f"{sentence(route.words)} has no fallback: it must take every operator." if no_way_back else ""
+    return "\n".join(filter(None, [*_story(root, next(iter(cases.values()))[0], origins), _toll(cases), stakes]))
 
 
 def _story(root: Root, lead: Case, origins: Origins | None) -> list[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
@@ -26,15 +26,18 @@ _EFFECTS = {
 }
 
 
-def explain(name: str, book: Rulebook) -> str:
-    """Describe a rule, an operator or a rewrite."""
-    operators = {known.upper(): known for known in [*enum_names("BuiltinOperator").values(), *book.specs]}
+def explain(name: str, book: Rulebook, others: Iterable[Rulebook] = ()) -> str:
+    """Describe a rule, an operator or a rewrite. A rule may also be one of the other routes'."""
+    builtin = enum_names("BuiltinOperator").values() if book.route.format == "tflite" else ()
+    operators = {known.upper(): known for known in [*builtin, *book.specs]}
     if name in book.rules:
         lines = list(_rule_text(book.rules[name], book))
     elif name in all_rewrites():
         lines = list(rewrite_to_text(all_rewrites()[name]))
     elif name.upper() in operators:
         lines = list(_operator_text(operators[name.upper()], book))
+    elif other := next((other for other in others if name in other.rules), None):
+        return explain(name, other)
     else:
         raise unknown_name("rule or operator", name, [*book.rules, *operators.values(), *all_rewrites()])
     return "\n".join(lines) + "\n"
@@ -45,18 +48,25 @@ def _releases(rule: Rule) -> str:
     return ", ".join(filter(None, bounds)) or "all"
 
 
-def _is_confirmed(rule: Rule) -> bool:
-    return rule.confirmed and rule.effect != "assert" and rule.holds_on(choices().lab_release)
+def _effect(rule: Rule, book: Rulebook) -> str:
+    if not book.route.fallback and rule.effect in ("refuse", "throw"):
+        return _EFFECTS["reassign" if rule.stage == "validate" and rule.effect == "refuse" else "fail"]
+    return _EFFECTS[rule.effect]
+
+
+def _is_confirmed(rule: Rule, book: Rulebook) -> bool:
+    return book.route.confirmed and rule.confirmed and rule.effect != "assert" and rule.holds_on(choices().lab_release)
 
 
 def _rule_text(rule: Rule, book: Rulebook) -> Iterator[str]:
-    standing = f"confirmed on {choices().lab_release}" if _is_confirmed(rule) else "unconfirmed"
+    standing = f"confirmed on {choices().lab_release}" if _is_confirmed(rule, book) else "unconfirmed"
     rows = {
         "Rule": rule.id,
+        "Route": book.route.words,
         "Operators": listing(rule.operators, 12) or "any",
         "Backends": listing(rule.backends) or "any",
         "Releases": f"{_releases(rule)} ({standing})",
-        "Stage": f"{rule.stage}: {_EFFECTS[rule.effect]}",
+        "Stage": f"{rule.stage}: {_effect(rule, book)}",
         "Cause": rule.cause,
         "When": rule.when.text,
         "Message": rule.message or "(none is printed)",
@@ -82,32 +92,34 @@ def _operator_text(name: str, book: Rulebook) -> Iterator[str]:
     for rule in rules:
         limits = [listing(rule.backends), "" if _releases(rule) == "all" else _releases(rule)]
         yield ""
-        yield wrapped(f"{rule.id}: {', '.join(filter(None, [rule.stage, *limits]))}: {_EFFECTS[rule.effect]}")
+        yield wrapped(f"{rule.id}: {', '.join(filter(None, [rule.stage, *limits]))}: {_effect(rule, book)}")
         yield wrapped(rule.when.text, "    when ", " " * 9)
         yield from (wrapped(text, "    ") for text in (rule.message and f"> {rule.message}", rule.why) if text)
 
 
-def reference_markdown(book: Rulebook) -> str:
+def reference_markdown(*books: Rulebook) -> str:
     lines = [
         "# Rule reference",
         "",
-        "Made from `rules/operators/` by `explorer explain --reference > docs/rules.md`. `explorer explain ID` adds a",
+        "Made from `rules/` by `explorer explain --reference > docs/rules.md`. `explorer explain ID` adds a",
         "rule's source and advice. Releases marked ? are unconfirmed.",
         "[Writing rules](writing-rules.md) defines the terms.",
     ]
-    for family, rules in groupby(book.rules.values(), lambda rule: Path(rule.entry.where).stem.strip("_")):
-        lines += ["", f"## {family}", "", "| Rule | Operators | Backends | Releases | Effect | When | Message |"]
-        lines += ["|---|---|---|---|---|---|---|", *map(_rule_row, rules)]
+    for book in books:
+        lines += ["", f"## Through {book.route.words}"]
+        for family, rules in groupby(book.own_rules, lambda rule: Path(rule.entry.where).stem.strip("_")):
+            lines += ["", f"### {family}", "", "| Rule | Operators | Backends | Releases | Effect | When | Message |"]
+            lines += ["|---|---|---|---|---|---|---|", *(_rule_row(rule, book) for rule in rules)]
     return "\n".join(lines) + "\n"
 
 
-def _rule_row(rule: Rule) -> str:
+def _rule_row(rule: Rule, book: Rulebook) -> str:
     cells = [
         f"`{rule.id}`",
         listing(rule.operators, 6) or "any",
         ", ".join(rule.backends) or "any",
-        _releases(rule) + ("" if _is_confirmed(rule) else " ?"),
-        f"{rule.stage}: {_EFFECTS[rule.effect]}",
+        _releases(rule) + ("" if _is_confirmed(rule, book) else " ?"),
+        f"{rule.stage}: {_effect(rule, book)}",
         f"`{rule.when.text}`",
         rule.message and f"`` {' '.join(rule.message.split())} ``",
     ]

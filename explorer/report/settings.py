@@ -1,4 +1,4 @@
-"""Advice that needs no change to the model: a delegate option or another list of backends, tried on the rules."""
+"""Advice that needs no change to the model: an option, other backends or another route, tried on the rules."""
 
 from __future__ import annotations
 
@@ -6,10 +6,13 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from explorer.model import Graph
 from explorer.predict.node import Node
 from explorer.predict.predictor import Predictor
-from explorer.predict.target import REFERENCE, TFLITE, Target, choices
+from explorer.predict.rulebook import load_rulebook
+from explorer.predict.target import DELEGATE, REFERENCE, TFLITE, Target, choices
 from explorer.predict.verdict import Prediction, Verdict
+from explorer.report.advice import rewrite
 from explorer.report.types import Finding, Rewrite, Snippet
 
 
@@ -36,6 +39,31 @@ def with_settings(finding: Finding, prediction: Prediction, predictor: Predictor
         if foreseen and no_worse and _cured((after.verdicts[key] for key in keys), fatal):
             cures[name] = _advice(name, target, other, after, keys)
     return replace(finding, rewrites=(*cures.values(), *finding.rewrites))
+
+
+def with_other_routes(findings: tuple[Finding, ...], graph: Graph, target: Target) -> tuple[Finding, ...]:
+    """Put first each other route on which the model loads, and drop the advice to take one on which it fails."""
+    if not any(finding.severity == "fatal" and finding.operators for finding in findings):
+        return findings
+    for via, advice in target.route.instead.items():
+        other = replace(target, via=via)
+        after = Predictor.of(graph, load_rulebook(via=via)).predict(other)
+        if after.outcome != "unknown":
+            first = (_other_route(rewrite(advice), other, after),) if after.outcome == "loads" else ()
+            findings = tuple(
+                replace(finding, rewrites=(*first, *(r for r in finding.rewrites if r.id != advice)))
+                if finding.severity == "fatal" and finding.operators
+                else finding
+                for finding in findings
+            )
+    return findings
+
+
+def _other_route(advice: Rewrite, other: Target, after: Prediction) -> Rewrite:
+    placed = sum(verdict.placement != TFLITE for verdict in after.verdicts.values())
+    share = f"{placed:,} of its {len(after.verdicts):,} operators"
+    result = f"Through {other.route.words} this model is predicted to load, with {share} in Arm NN."
+    return replace(advice, explanation=f"{result} {advice.explanation}")
 
 
 def _is_hurt(verdict: Verdict, fatal: bool) -> bool:
@@ -70,4 +98,10 @@ def _advice(name: str, target: Target, other: Target, after: Prediction, keys: l
         Snippet("Python", "python", f'tflite.load_delegate("libarmnnDelegate.so", options={json.dumps(options)})'),
         Snippet("benchmark_model", "sh", f'--external_delegate_options="{flags}"'),
     )
-    return Rewrite(name, title, f"With no change to the model, these operators {result}. {rest}", "option", snippets)
+    explanation = f"With no change to the model, these operators {result}. {rest}"
+    return Rewrite(name, title, explanation, "option", snippets if target.via == DELEGATE else (_command(other),))
+
+
+def _command(target: Target) -> Snippet:
+    flags = [*(f"-c {name}" for name in target.backends), *(f"--{switch}" for switch in sorted(target.switches))]
+    return Snippet("ExecuteNetwork", "sh", f"ExecuteNetwork -m model.{target.route.format} {' '.join(flags)}")

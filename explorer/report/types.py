@@ -85,6 +85,17 @@ class OtherRelease:
     fatal: int
 
 
+@dataclass(frozen=True, slots=True)
+class Xnnpack:
+    """What XNNPACK takes when it has the model to itself, as a real runtime answered."""
+
+    source: Literal["local", "device"]
+    runtime: str
+    processor: str
+    taken: Mapping[str, bool] = field(default_factory=dict)  # By operator id. One that is missing is not known.
+    problem: str | None = None  # Why there is no answer, as a clause.
+
+
 @dataclass(frozen=True, repr=False)
 class Report:
     """Whether a model loads, where each operator runs, why, and what to change."""
@@ -94,7 +105,7 @@ class Report:
     basis: Literal["predicted", "log"]  # Where the outcome comes from.
     confirmed: bool
     target: Target
-    target_sources: Mapping[str, str]  # "backends" and "armnn", each "argument", "log" or "default".
+    target_sources: Mapping[str, str]  # "backends", "armnn" and "via": "argument", "format", "log" or "default".
     findings: tuple[Finding, ...]
     graph: Graph | None = None
     summary: Summary | None = None
@@ -109,6 +120,7 @@ class Report:
     times: Mapping[str, Timing] = field(default_factory=dict)  # Measured, by operator id.
     predicted_outcome: Outcome | None = None  # From the model alone.
     differences: tuple[str, ...] | None = None  # Operators that the log places otherwise. None without a log that fits.
+    xnnpack: Xnnpack | None = None
 
     def __repr__(self) -> str:
         return f"<Report: {self.headline}>"

@@ -46,6 +46,8 @@ def show(
     options: Mapping[str, object] | None = None,
     rules: Path | str | None = None,
     run: int | None = None,
+    xnnpack: bool = False,
+    via: str | None = None,
 ) -> None:
     """Put the explorer in the current notebook cell. The arguments are those of `analyze`."""
     try:
@@ -53,5 +55,5 @@ def show(
     except ImportError:
         raise ExplorerError("show() needs a notebook. Elsewhere, use `explorer serve` or analyze().") from None
     inputs = read_inputs(model, logs, run=run)
-    report = report_on(inputs, backends=backends, armnn=armnn, options=options, rules=rules)
+    report = report_on(inputs, backends=backends, armnn=armnn, options=options, rules=rules, xnnpack=xnnpack, via=via)
     display(Cell(report, standalone_page(report, inputs, rules)))  # type: ignore[no-untyped-call]

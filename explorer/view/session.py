@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _PAINT_SECONDS = 1.0  # The browser is left this long to paint the first view, before we take a core again.
 _LARGE = 5000  # Operators. A larger model is laid out by a second worker while the first judges it.
 _OPEN_MODELS = 4
-_SOURCE_KEYS = ("model", "log", "run", "backends", "armnn")
+_SOURCE_KEYS = ("model", "log", "run", "backends", "armnn", "via")
 _Chosen: TypeAlias = Mapping[str, str | int | None]
 
 
@@ -50,7 +50,7 @@ def _collector_paused() -> Iterator[None]:
 
 class Session:
     """A *source* is what a tab shows: `model` and `log` (keys of Files; several logs joined by commas),
-    and optionally `run`, `backends` and `armnn`. The tab keeps it in its URL, so the server holds nothing per tab."""
+    and optionally `run`, `backends`, `armnn` and `via`. It is in the tab's URL: the server holds nothing per tab."""
 
     def __init__(self, upload_dir: Path, options: Mapping[str, object] | None = None, rules: str | None = None) -> None:
         self.files = Files(upload_dir)
@@ -98,11 +98,11 @@ class Session:
         """In the worker. Its first answer says that the input is good, and its second is the view."""
         from explorer.analysis import rulebook, target_for
 
-        model, log, run, backends, armnn = map(self._opening.get, _SOURCE_KEYS)
+        model, log, run, backends, armnn, via = map(self._opening.get, _SOURCE_KEYS)
         inputs = self._inputs(model, log, run)
-        target_for(inputs.log, backends, armnn, self._options)
+        target, _ = target_for(inputs, backends, armnn, self._options, via)
         if self._rules:
-            rulebook(self._rules)
+            rulebook(self._rules, target.via)
         yield "good"
         graph, layouts = inputs.graph, None
         if graph and sum(len(subgraph.operators) for subgraph in graph.subgraphs) > _LARGE:
@@ -139,10 +139,12 @@ class Session:
 
     def comparison(self, sources: Sequence[Mapping[str, str]]) -> Json:
         from explorer.report.comparison import compare
-        from explorer.report.comparison_columns import column_of
+        from explorer.report.comparison_columns import column_of, xnnpack_columns
         from explorer.report.comparison_formats import comparison_to_dict, figure_rows
 
-        compared = compare([column_of(self._report_for(source), self._log_names(source)) for source in sources])
+        reports = list(map(self._report_for, sources))
+        columns = list(map(column_of, reports, map(self._log_names, sources)))
+        compared = compare(columns, xnnpack_columns(reports if any(s.get("xnnpack") for s in sources) else []))
         return comparison_to_dict(compared) | {"figures": figure_rows(compared)}
 
     def greeting(self) -> Json:
@@ -181,9 +183,11 @@ class Session:
 
     def start_fix(self, source: Mapping[str, str]) -> str:
         """For the target that the tab shows. `allow` and `skip` are rewrites' ids, joined by commas."""
+        from explorer.analysis import require_delegate
         from explorer.rewrite.fixing import Request
 
         target = self._report_for(source).target
+        require_delegate("fix", None, target.via)
         allow, skip = ([name for name in source.get(key, "").split(",") if name] for key in ("allow", "skip"))
         request = Request(target.backends, target.armnn, dict.fromkeys(target.switches, True), self._rules, allow, skip)
         with self._lock:
@@ -197,15 +201,23 @@ class Session:
 
     def _report_for(self, source: Mapping[str, str]) -> Report:
         with self._lock, _collector_paused():
-            return self._report(*map(source.get, _SOURCE_KEYS))
+            return self._report(
+                *map(source.get, _SOURCE_KEYS), xnnpack=bool(source.get("xnnpack") and source.get("model"))
+            )
 
     def _judge(
-        self, model: str | None, log: str | None, run: str | None, backends: str | None, armnn: str | None
+        self,
+        model: str | None,
+        log: str | None,
+        run: str | None,
+        backends: str | None,
+        armnn: str | None,
+        via: str | None,
     ) -> Report:
         from explorer.analysis import report_on
 
         inputs = self._inputs(model, log, run)
-        return report_on(inputs, backends=backends, armnn=armnn, options=self._options, rules=self._rules)
+        return report_on(inputs, backends=backends, armnn=armnn, options=self._options, rules=self._rules, via=via)
 
     def _read(self, model_key: str | None, log_keys: str | None, run: str | None) -> Inputs:
         from explorer.analysis import read_inputs

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import gzip
+from dataclasses import replace
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -51,11 +52,12 @@ def embedded_results(report: Report, inputs: Inputs, rules: FilePath | None = No
     offered = target_choices()
     size_limit = sum(map(len, parts.positions)) + _EXTRA_BYTES
     lists = [parse_backends(backends) for backends in offered["backends"]]
-    for alike in other_targets(report, inputs.graph, rulebook(rules), lists) if inputs.graph else ():
+    for alike in other_targets(report, inputs.graph, rulebook(rules, report.target.via), lists) if inputs.graph else ():
         if sum(map(len, parts.positions)) > size_limit:
             break
-        shared = pooled(result_payload(alike[0]))
-        for other in alike:
+        others = [replace(other, xnnpack=report.xnnpack) for other in alike]  # Its answer holds for every target.
+        shared = pooled(result_payload(others[0]))
+        for other in others:
             results.setdefault(_key(other), shared | pooled(target_payload(other)))
     return {"choices": offered, "opening": _key(report), "results": results, "parts": list(parts.positions)}
 

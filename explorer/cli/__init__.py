@@ -23,6 +23,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Else importing numpy starts threads that only spin.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A board's terminal may be ASCII, and names may not be.
             stream.reconfigure(errors="backslashreplace")

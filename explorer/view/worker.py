@@ -30,7 +30,6 @@ class Worker(Generic[T]):
         if self._pid == 0:
             try:
                 os.close(reading)
-                os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Else importing numpy starts threads that spin.
                 with os.fdopen(writing, "wb") as pipe:
                     for answer in work():
                         pickle.dump(answer, pipe)

@@ -39,19 +39,19 @@ def analyze(
     options: Mapping[str, object] | None = None,
     rules: FilePath | None = None,
     run: int | None = None,
-    xnnpack: bool = False,
     via: str | None = None,
+    xnnpack: bool = False,
 ) -> Report:
     """Say whether a model loads in Arm NN, where each operator runs, why, and what to change.
 
     Give a model, logs, or both. `backends` and `armnn` (a release, such as "24.02") default to what the log shows,
     else to GpuAcc,CpuAcc and 23.08. `options` are the delegate's. `rules` is a folder of rules for a patched build.
     `run` picks one of several runs in the logs, from 1. `via` is the route: "delegate", "parser" or "onnx"; it
-    defaults to what the model's format or the log shows, else to the delegate. `xnnpack` asks the installed LiteRT what XNNPACK takes.
-    Bad input raises ExplorerError.
+    defaults to what the model's format or the log shows, else to the delegate.
+    `xnnpack` asks the installed LiteRT what XNNPACK takes. Bad input raises ExplorerError.
     """
     inputs = read_inputs(model, logs, run=run)
-    return report_on(inputs, backends=backends, armnn=armnn, options=options, rules=rules, via=via)
+    return report_on(inputs, backends=backends, armnn=armnn, options=options, rules=rules, via=via, xnnpack=xnnpack)
 
 
 def read_inputs(
@@ -79,12 +79,12 @@ def report_on(
     options: Mapping[str, object] | None = None,
     rules: FilePath | None = None,
     via: str | None = None,
+    xnnpack: bool = False,
 ) -> Report:
     target, sources = target_for(inputs, backends, armnn, options, via)
     if inputs.graph:
-        return _with_xnnpack(
-            report_on_model(inputs.graph, inputs.log, target, sources, rulebook(rules, target.via)), inputs, xnnpack
-        )
+        report = report_on_model(inputs.graph, inputs.log, target, sources, rulebook(rules, target.via))
+        return _with_xnnpack(report, inputs, xnnpack)
     if inputs.log and xnnpack:
         raise ExplorerError("XNNPACK can only be asked about a model, and none was given.")
     if inputs.log:

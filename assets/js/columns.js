@@ -2,6 +2,7 @@
 
 import { verdictOf } from "./model.js";
 import { lookOf } from "./placement.js";
+import { xnnpackAnswer } from "./xnnpack.js";
 
 const outputsOf = (operator) => operator.operands.filter(({ tensor, isInput }) => tensor && !isInput);
 const inputsOf = (operator) => operator.operands.filter(({ tensor, isInput }) => tensor && isInput);
@@ -19,6 +20,9 @@ export const COLUMNS = {
   type: { title: "Type", value: (operator) => operator.label },
   placement: {
     title: "Placement", worstFirst: true, value: (operator, { result }) => lookOf(verdictOf(result, operator)).alarm,
+  },
+  xnnpack: {
+    title: "XNNPACK", worstFirst: true, value: (operator, { result }) => xnnpackAnswer(result, operator)?.rank ?? 0,
   },
   output: { title: "Output", value: outputOf },
   macs: {
@@ -64,6 +68,7 @@ export function csvOf(operators, { model, result }) {
     ms_caveat: (operator) => result.times[operator.id]?.[1],
     reason: (_, verdict) => reasonOf(verdict),
     messages: (_, { reasons }) => [...new Set(reasons.map((reason) => reason.message).filter(Boolean))].join(" | "),
+    ...(result.xnnpack && { xnnpack: (operator) => xnnpackAnswer(result, operator).text }),
   };
   const row = (operator) => Object.values(fields).map((field) => csvCell(field(operator, verdictOf(result, operator))));
   // Without the byte order mark, Excel does not read the file as UTF-8.

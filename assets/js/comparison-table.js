@@ -20,10 +20,13 @@ const row = (title, cells, classes = "") =>
 
 /** `open(column, operatorId)` shows a column in the graph, and `remove(column)` drops it. */
 export function comparisonTable({ columns, figures, findings, operators }, { open, remove }) {
+  const isArmnn = (at) => columns[at].beside === null;
+  const armnnColumns = columns.filter((_, at) => isArmnn(at)).length;
+  const show = (at, id) => open(columns[at].beside ?? at, id);
   const section = (title, rows) =>
     rows.length > 0 && el("tbody", el("tr", el("th", { colSpan: columns.length + 1 }, el("h3", title))), rows);
   const toGraph = (ids, at) =>
-    links(ids, (id) => el("button.link", { title: "Show in the graph", onclick: () => open(at, id) }, id), SHOWN_LINKS);
+    links(ids, (id) => el("button.link", { title: "Show in the graph", onclick: () => show(at, id) }, id), SHOWN_LINKS);
 
   const head = ({ label, description }, at) =>
     el(
@@ -31,34 +34,36 @@ export function comparisonTable({ columns, figures, findings, operators }, { ope
       { scope: "col" },
       el("b", label),
       el("small", description),
-      el("button.link", { onclick: () => open(at) }, "Open"),
-      columns.length > 1 && el("button.link", { onclick: () => remove(at) }, "Remove"),
+      el("button.link", { onclick: () => show(at) }, "Open"),
+      (armnnColumns > 1 || !isArmnn(at)) && el("button.link", { onclick: () => remove(at) }, "Remove"),
     );
-  const outcome = ({ outcome, basis, confirmed }) => [
+  const outcome = ({ outcome, basis, confirmed, note }) => [
     el(`span.badge.${outcome}`, OUTCOMES[outcome]),
-    confirmed ? evidenceTag(basis === "log", basis === "log" ? "from log" : "predicted") : unconfirmedTag(),
+    confirmed ? evidenceTag(basis === "log", basis === "log" ? "from log" : basis) : unconfirmedTag(),
+    note && el("p.about", note),
   ];
   const figure = ([title, cells]) => row(title, cells, new Set(cells).size > 1 ? ".differs" : "");
   const finding = ({ title, states, operators }) =>
-    row(prose(title), states.map((state, at) => [STATES[state](), toGraph(operators[at], at)]));
+    row(prose(title), states.map((state, at) => isArmnn(at) && [STATES[state](), toGraph(operators[at], at)]));
   const placed = (place, ids, at) => {
     const look = lookOf({ fatal: place === "fatal", placement: place === "unknown" ? null : place });
     return [badge(look, `${look.text} ${ids.length.toLocaleString("en")}`), toGraph(ids, at)];
   };
   const places = (cell, at) => {
     const found = Object.entries(cell ?? {}).map(([place, ids]) => placed(place, ids, at));
-    return found.length ? found : el("small", cell ? "None" : "No model");
+    return found.length ? found : el("small", cell ? "None" : isArmnn(at) ? "No model" : "Not known");
   };
   const operator = ({ type, matched_by: how, placements }) =>
     row([el("b", type), el("small", MATCHED[how])], placements.map(places));
 
   const [changed, common] = [true, false].map((differs) => findings.filter((found) => found.differs === differs));
+  const commonTitle = columns.length > 1 ? "Findings in every column" : "Findings";
   return el(
     "table",
     el("thead", el("tr", el("td"), columns.map(head))),
     el("tbody", row("Outcome", columns.map(outcome)), figures.map(figure)),
     section("Findings that differ", changed.map(finding)),
     section("Operators that differ", operators.map(operator)),
-    section(columns.length > 1 ? "Findings in every column" : "Findings", common.map(finding)),
+    section(armnnColumns < columns.length ? "Findings with Arm NN" : commonTitle, common.map(finding)),
   );
 }

@@ -40,7 +40,10 @@ export function mountComparison(host) {
       if (request !== latest) return;
       sources = next;
       host.remember();
-      const remove = (at) => show(sources.filter((_, other) => other !== at));
+      // XNNPACK's columns come after the sources', and go together.
+      const remove = (at) =>
+        show(at < sources.length ? sources.filter((_, other) => other !== at) : sources.map(({ xnnpack, ...rest }) => rest));
+      addXnnpack.hidden = !sources.some((source) => source.model && !source.xnnpack);
       fill(lead, prose(comparison.headline));
       fill(table, comparisonTable(comparison, { open, remove }));
       problem.hidden = true;
@@ -62,8 +65,8 @@ export function mountComparison(host) {
 
   function targetMenu(key, title) {
     const onchange = ({ target: menu }) => {
-      const { backends, armnn } = state.result.target;
-      show([...sources, { model: host.shown().model, backends, armnn, [key]: menu.value }]);
+      const { backends, armnn, via } = state.result.target;
+      show([...sources, { model: host.shown().model, backends, armnn, via, [key]: menu.value }]);
       menu.value = "";
     };
     const options = host.choices[key].map((value) => el("option", { value }, value));
@@ -77,7 +80,8 @@ export function mountComparison(host) {
     picker.value = "";
   };
   const choose = el("button", { onclick: () => picker.click() }, "A variant or a log…");
-  const adders = el("div.adders", el("b", "Add a column"), menus, choose, picker);
+  const addXnnpack = el("button", { onclick: () => show(sources.map((source) => ({ ...source, xnnpack: "1" }))) }, "XNNPACK");
+  const adders = el("div.adders", el("b", "Add a column"), menus, choose, addXnnpack, picker);
   const pane = byId("comparison");
   fill(pane, lead, adders, problem, table);
   pane.ondrop = (event) => {

@@ -5,17 +5,9 @@ import { findingsAbout, verdictOf } from "./model.js";
 import { badge, EVIDENCE, lookOf } from "./placement.js";
 import { state, update, watch } from "./store.js";
 import { evidenceTag, lineLink, links, operatorLink, prose, rewriteCard, unconfirmedTag } from "./widgets.js";
+import { xnnpackRow } from "./xnnpack.js";
 
 const STATUSES = { accepts: "✓ accepts", refuses: "▼ refuses", fails: "✕ fails", unknown: "? not known" };
-const STAGES = {
-  prepare: "before the delegate is asked",
-  visit: "in the delegate's own checks",
-  validate: "at validation",
-  build: "while building the network",
-  optimize: "while optimizing",
-  load: "while loading",
-  run: "at run time",
-};
 
 const section = (title, children) => children.length > 0 && el("section", el("h3", title), children);
 
@@ -25,14 +17,14 @@ function reasonBlock(reason) {
     el("p", prose(reason.meaning), !reason.confirmed && unconfirmedTag()),
     reason.message && el("pre.message", reason.message),
     el("small", [
-      `${reason.message ? "Printed" : "Nothing is printed"} ${STAGES[reason.stage]}`,
+      `${reason.message ? "Printed" : "Nothing is printed"} ${state.result.route.stages[reason.stage]}`,
       reason.rule && `rule ${reason.rule}`,
       reason.fixed_in && `fixed in ${reason.fixed_in}`,
     ].filter(Boolean).join(" · ")),
   );
 }
 
-/** Each backend's answer, after that of the delegate itself, which speaks for no backend. */
+/** Each backend's answer, after that of the route itself, which speaks for no backend. */
 function answers(verdict) {
   const statuses = new Map(verdict.backends);
   const askers = new Set([null, ...statuses.keys(), ...verdict.reasons.map((reason) => reason.backend)]);
@@ -41,7 +33,7 @@ function answers(verdict) {
     if (!reasons.length && !statuses.has(backend)) return [];
     const status = statuses.get(backend) ?? (reasons.some((reason) => reason.fatal) ? "fails" : "refuses");
     const wasAsked = reasons.length || backend === verdict.placement;
-    const name = backend ?? (reasons[0].stage === "prepare" ? "TFLite" : "The delegate");
+    const name = backend ?? (reasons[0].stage === "prepare" ? "TFLite" : state.result.route.words.replace(/^the/, "The"));
     const aside = !wasAsked && el("small", "if it were asked");
     const head = el("header", el("b", name), el("span", STATUSES[status]), aside);
     return el(`div.answer.${status}`, head, reasons.map(reasonBlock));
@@ -77,6 +69,7 @@ function heading(operator, verdict, result) {
   return el(
     "header.heading",
     el("h2", operator.label, " ", el("small", operator.id)),
+    operator.name && el("small.name", { title: operator.name }, operator.name),
     el(
       "p",
       badge(look),
@@ -114,6 +107,7 @@ function draw({ model, result, selected }) {
     panel,
     heading(operator, verdict, result),
     section("Backends", answers(verdict)),
+    section("XNNPACK", xnnpackRow(result, operator)),
     section("Tensors", operator.operands.map((operand) => operandRow(operand, verdict))),
     section("What to change", rewrites.map((rewrite, index) => rewriteCard(rewrite, index === 0))),
     section("Options", operator.options.map(([name, value]) => el("div.option", el("span", name), el("code", value)))),

@@ -1,5 +1,5 @@
-// The host for `explorer serve`. The URL's fragment says what the tab shows: model, log, run, backends and armnn;
-// `compare`, the columns of the Compare tab; and the view, as in address.js.
+// The host for `explorer serve`. The URL's fragment says what the tab shows: model, log, run, backends, armnn, via;
+// `xnnpack`; `compare`, the columns of the Compare tab; and the view, as in address.js.
 
 import { fragmentOf, readAddress, remember, viewAddress } from "./address.js";
 import { getGreeting, getResult, getView, loadPlotly, makeFix, upload } from "./api.js";
@@ -17,7 +17,8 @@ let latest = 0; // Counts requests, so that a slow answer cannot replace a newer
 const pick = (object, keys) => Object.fromEntries(keys.filter((key) => object[key]).map((key) => [key, object[key]]));
 const same = (a, b, keys) => b !== null && keys.every((key) => a[key] === b[key]);
 const FILES = ["model", "log", "run"];
-const TARGET = ["backends", "armnn"];
+const TARGET = ["backends", "armnn", "via"];
+const ASKED = [...TARGET, "xnnpack"]; // All that a result depends on, besides the files.
 
 function fullAddress() {
   const address = readAddress();
@@ -25,7 +26,7 @@ function fullAddress() {
   return { ...(address.op && shown ? shown : opening), ...address };
 }
 
-const sourceOf = (address) => pick(address, [...FILES, ...TARGET]);
+const sourceOf = (address) => pick(address, [...FILES, ...ASKED]);
 const hasFiles = (address) => !("start" in address) && Boolean(address.model || address.log);
 
 // The first view is asked for at once, so that it travels while Dash mounts the graph.
@@ -34,7 +35,7 @@ let early = hasFiles(first) ? getView(sourceOf(first)) : null;
 early?.catch(() => {}); // follow() shows the error.
 
 function viewOf(source) {
-  const view = early && same(source, first, [...FILES, ...TARGET]) ? early : getView(source);
+  const view = early && same(source, first, [...FILES, ...ASKED]) ? early : getView(source);
   early = null;
   return view;
 }
@@ -70,7 +71,7 @@ function follow() {
     if (!hasFiles(address)) {
       showStart(shown && (state.model?.name ?? "the open log"));
     } else if (same(source, shown, FILES)) {
-      const result = same(source, shown, TARGET) ? state.result : await getResult(source);
+      const result = same(source, shown, ASKED) ? state.result : await getResult(source);
       if (!isCurrent()) return;
       shown = source;
       document.body.dataset.screen = "explorer";
@@ -89,8 +90,9 @@ function openFiles(files, keep) {
     const { model, logs } = await sortFiles(files);
     // A log joins the open model, and a model joins a log that had none. Another model leaves the old log behind.
     const kept = keep && shown && !(model && shown.model) ? pick(shown, FILES) : {};
-    const source = { ...pick(opening, TARGET), ...kept };
+    const source = { ...pick(opening, ASKED), ...kept };
     if (model) source.model = await upload(model, onShare);
+    if (model && shown?.model) delete source.via; // The route was chosen for the other model, and its format.
     if (logs.length) {
       source.log = (await Promise.all(logs.map((log) => upload(log, model ? null : onShare)))).join(",");
       delete source.run;
@@ -106,7 +108,8 @@ await mountViewer({
   address: () => ({ ...shown, ...comparisonAddress() }),
   choose: (change) => navigate({ ...shown, ...change, ...viewAddress(), finding: 1 }),
   // Another run may have used other backends, so the target goes back to what the log says.
-  chooseRun: (run) => navigate({ ...pick(shown, FILES), run }),
+  chooseRun: (run) => navigate({ ...pick(shown, [...FILES, "xnnpack"]), run }),
+  askXnnpack: () => navigate({ ...shown, ...viewAddress(), xnnpack: "1" }),
   plotly: loadPlotly,
   fix: (choices, onProgress) => makeFix({ ...shown, ...choices }, onProgress),
 });
@@ -114,6 +117,6 @@ restoreComparison(readAddress().compare ?? JSON.stringify(comparing));
 mountComparison({ choices, remember, shown: () => shown, open: (source, op) => navigate({ ...source, ...(op && { op }) }) });
 Object.assign(byId("open"), { hidden: false, onclick: () => navigate({ start: "" }) });
 addEventListener("hashchange", follow);
-const opensComparing = comparisonAddress().compare && !readAddress().tab;
+const opensComparing = (comparisonAddress().compare || comparing.length > 0) && !readAddress().tab;
 await follow();
 if (opensComparing && shown) update({ tab: "comparison" });

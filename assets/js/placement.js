@@ -8,6 +8,7 @@ const LOOKS = {
   GpuAcc: { key: "gpu", mark: "◆", text: "GpuAcc", alarm: 0 },
   CpuAcc: { key: "cpu", mark: "●", text: "CpuAcc", alarm: 1 },
   CpuRef: { key: "ref", mark: "■", text: "CpuRef (slow)", alarm: 3 },
+  XNNPACK: { key: "xnnpack", mark: "★", text: "XNNPACK", alarm: 1 },
   TFLite: { key: "fallback", mark: "▼", text: "TFLite fallback", alarm: 4 },
 };
 const FATAL = { key: "fatal", mark: "✕", text: "Stops loading", alarm: 5 };

@@ -6,6 +6,7 @@ import { verdictOf } from "./model.js";
 import { badge, EVIDENCE, lookOf } from "./placement.js";
 import { goTo, state, update, watch } from "./store.js";
 import { whyMatched } from "./widgets.js";
+import { xnnpackAnswer } from "./xnnpack.js";
 
 const ROW_HEIGHT = 28; // As in css/operators.css.
 const SPARE_ROWS = 6;
@@ -24,6 +25,7 @@ function row(operator, position) {
     id: operator.id,
     type: operator.label,
     placement: badge(lookOf(verdict)),
+    xnnpack: result.xnnpack && badge(xnnpackAnswer(result, operator)),
     output: outputOf(operator),
     macs: macs && shortNumber(macs),
     time: time && `${time}${caveat && "*"}`,
@@ -97,7 +99,7 @@ function build() {
   const properties = { id: "operator-grid", role: "grid", ariaLabel: "Operators", tabIndex: 0 };
   const grid = el("div", { ...properties, onscroll: drawRows, onkeydown: onKey }, head, body);
   const save = () => {
-    const name = `${state.model.name.replace(/\.tflite$/i, "")}.operators.csv`;
+    const name = `${state.model.name.replace(/\.(tflite|onnx)$/i, "")}.operators.csv`;
     download(name, new Blob([csvOf(rows, state)], { type: "text/csv" }));
   };
   const summary = el("small");
@@ -110,7 +112,8 @@ function draw({ tab, model, result }) {
   if (tab !== "operators" || !model) return;
   parts ??= build();
   rows = sortedOperators(state);
-  columns = Object.keys(COLUMNS).filter((key) => key !== "time" || Object.keys(result.times).length);
+  const missing = { time: !Object.keys(result.times).length, xnnpack: !result.xnnpack };
+  columns = Object.keys(COLUMNS).filter((key) => !missing[key]);
   parts.grid.ariaRowCount = rows.length + 1;
   fill(parts.head, columns.map(header));
   const summary = `${count(rows.length, "operator")}. Double-click one to see it in the graph.`;

@@ -4,14 +4,15 @@ import { byId, byteSize, count, el, fill, percent } from "./dom.js";
 import { badge, tally, UNKNOWN } from "./placement.js";
 import { watch } from "./store.js";
 import { evidenceTag, prose, showOnly, unconfirmedTag } from "./widgets.js";
+import { xnnpackLine } from "./xnnpack.js";
 
 const OUTCOMES = { loads: ["✓", "Loads"], fails: ["✕", "Fails"], unknown: ["?", "Not known"] };
 const SOURCES = { log: " (from the log)", default: " (default)" };
 
-function targetLine({ target, target_sources: sources }) {
+function targetLine({ target, route, target_sources: sources }) {
   const backends = `${target.backends}${SOURCES[sources.backends] ?? ""}`;
   const release = `Arm NN ${target.armnn}${SOURCES[sources.armnn] ?? ""}`;
-  return [`${backends} on ${release}`, ...target.switches].join(", ");
+  return [`${backends} on ${release}`, `through ${route.words}`, ...target.switches].join(", ");
 }
 
 function otherRelease({ releases, outcome, fallbacks, fatal }) {
@@ -49,7 +50,7 @@ function shares(model, result) {
   );
 }
 
-function draw({ model, result }) {
+function draw({ model, result }, host) {
   const [mark, word] = OUTCOMES[result.outcome];
   const fromLog = result.basis === "log";
   const others = result.other_releases.map(otherRelease).join("; ");
@@ -68,9 +69,10 @@ function draw({ model, result }) {
       ),
       result.comparison && el("p.compared", result.comparison),
       others && el("p.others", `Other releases (predicted): ${others}.`),
+      model && xnnpackLine(result, host.askXnnpack),
     ),
     model && result.summary && shares(model, result),
   );
 }
 
-export const mountVerdict = () => watch(["result"], draw);
+export const mountVerdict = (host) => watch(["result"], (state) => draw(state, host));

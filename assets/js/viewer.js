@@ -5,6 +5,7 @@
 //   choose(change)   the user changed part of the target; the host answers with showResult()
 //   address()        the files and the target, for the URL
 //   chooseRun(n)     optional: the user chose another of the log's runs; the host answers with showView()
+//   askXnnpack()     optional: the host answers with showResult()
 //   plotly()         optional: resolves to the plotly.js library
 //   fix(choices, onProgress)  optional: fixes the model with {allow, skip}, and resolves to what fixes.js draws
 
@@ -34,7 +35,7 @@ import { mountVerdict } from "./verdict.js";
 export async function mountViewer(host) {
   // Watchers run in this order. The graph measures its pane, so it comes after all that can change its size.
   mountTarget(host);
-  mountVerdict();
+  mountVerdict(host);
   mountReply();
   mountTools();
   mountSearch();

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from explorer.predict.target import TFLITE, Target
-from explorer.report.as_text import printable
+from explorer.report.as_text import printable, wrapped
 from explorer.report.markdown import code, prose, table_row
 from explorer.report.types import Report
 from explorer.report.wording import percent
+from explorer.report.xnnpack import describe_xnnpack
 
 _HEADINGS = ["Model", "Outcome", "Operators", "Fatal", "On TFLite", "Accelerated", "Main cause"]
 _LEGEND = "Accelerated is the share of multiply-accumulates; for a model that fails, once it loads."
@@ -23,6 +24,7 @@ class Row:
     outcome: str
     figures: tuple[str, ...]
     cause: str
+    xnnpack: str = ""
 
 
 def row_of(path: str, report: Report) -> Row:
@@ -34,7 +36,13 @@ def row_of(path: str, report: Report) -> Row:
     if report.outcome == "unknown":
         causes.insert(0, report.headline)
     outcome = report.outcome + ("" if report.confirmed or report.outcome == "unknown" else ", unconfirmed")
-    return Row(path, outcome, (*(f"{number:,}" for number in counts), share), causes[0] if causes else "")
+    return Row(
+        path,
+        outcome,
+        (*(f"{number:,}" for number in counts), share),
+        causes[0] if causes else "",
+        describe_xnnpack(report),
+    )
 
 
 def unread_row(path: str, message: str) -> Row:
@@ -44,11 +52,13 @@ def unread_row(path: str, message: str) -> Row:
 def table_to_text(rows: Sequence[Row], target: Target) -> str:
     grid = [_HEADINGS, *([printable(row.path), row.outcome, *row.figures, printable(row.cause)] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
+    notes = ["\n" + wrapped(f"{row.path}: {row.xnnpack}", "", "  ") for row in rows if row.xnnpack]
     lines = ("  ".join(map(str.ljust, cells, widths)).rstrip() for cells in grid)
-    return "\n".join([f"Predicted for {target}.", "", *lines, "", _LEGEND]) + "\n"
+    return "\n".join([f"Predicted for {target}.", "", *lines, "", _LEGEND, *notes]) + "\n"
 
 
 def table_to_markdown(rows: Sequence[Row], target: Target) -> str:
     grid = [_HEADINGS, ["---"] * len(_HEADINGS)]
     grid += [[code(row.path), row.outcome, *row.figures, prose(row.cause)] for row in rows]
-    return "\n".join([f"Predicted for {target}.", "", *map(table_row, grid), "", _LEGEND]) + "\n"
+    notes = [f"\n{code(row.path)}: {prose(row.xnnpack)}" for row in rows if row.xnnpack]
+    return "\n".join([f"Predicted for {target}.", "", *map(table_row, grid), "", _LEGEND, *notes]) + "\n"

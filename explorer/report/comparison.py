@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 
 from explorer.errors import ExplorerError
-from explorer.report.comparison_columns import FIGURES, Column
+from explorer.predict.target import TFLITE
+from explorer.report.comparison_columns import FATAL, FIGURES, XNNPACK, Column
 from explorer.report.comparison_operators import OperatorRow, operator_rows
 from explorer.report.findings import SEVERITIES
 from explorer.report.types import Finding
@@ -38,15 +39,43 @@ class Comparison:
     columns: tuple[Column, ...]
     findings: tuple[FindingRow, ...]  # Those that differ first.
     operators: tuple[OperatorRow, ...]
+    beside: tuple[int, ...] = ()  # For each of XNNPACK's columns, which come last, the column that it belongs to.
 
 
-def compare(columns: Sequence[Column]) -> Comparison:
-    if not 1 <= len(columns) <= len(LETTERS):
-        raise ExplorerError(f"A comparison takes up to {len(LETTERS)} columns, and was given {len(columns)}.")
+def compare(columns: Sequence[Column], beside: Mapping[int, Column] | None = None) -> Comparison:
+    """`beside` are XNNPACK's columns. They have figures and places, and no part in Arm NN's findings or ranking."""
+    beside = beside or {}
+    every = (*columns, *beside.values())
+    if not columns or len(every) > len(LETTERS):
+        raise ExplorerError(f"A comparison takes up to {len(LETTERS)} columns, and was given {len(every)}.")
     labels, findings, operators = _labels(columns), _finding_rows(columns), operator_rows(columns)
     lead = _lead(dict(zip(labels, columns, strict=True)), findings, operators)
     doubt = " (unconfirmed)" if any(not c.confirmed and c.outcome != "unknown" for c in columns) else ""
-    return Comparison(f"{lead}{doubt}.", labels, tuple(columns), findings, operators)
+    if not beside:
+        return Comparison(f"{lead}{doubt}.", labels, every, findings, operators)
+    if len(columns) == 1:
+        headline, labels = f"{_alone(columns[0])}{doubt}; {_taken(every[1])}.", ("Arm NN",)
+    else:
+        headline = f"{lead}{doubt}."
+    labels += tuple(XNNPACK + f" for {labels[at]}" * (len(beside) > 1) for at in beside)
+    # Nearly every operator differs from XNNPACK by name, so those that someone leaves come first.
+    rows = sorted(operator_rows(every), key=lambda row: not any({FATAL, TFLITE} & set(c or ()) for c in row.cells))
+    return Comparison(headline, labels, every, findings, tuple(rows), tuple(beside))
+
+
+def _alone(column: Column) -> str:
+    if column.outcome != "loads":
+        return "With Arm NN it fails" if column.outcome == "fails" else "Whether it loads with Arm NN is not known"
+    taken = sum(place != TFLITE for place in column.places.values())
+    return f"Arm NN takes {taken:,} of {count(len(column.places), 'operator')}"
+
+
+def _taken(column: Column) -> str:
+    if column.outcome != "loads":
+        return "what XNNPACK takes is not known"
+    places = list(column.places.values())
+    least = "at least " * bool(set(places) - {XNNPACK, TFLITE})
+    return f"XNNPACK takes {least}{places.count(XNNPACK):,} of {count(len(places), 'operator')}"
 
 
 def _labels(columns: Sequence[Column]) -> tuple[str, ...]:

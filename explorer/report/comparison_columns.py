@@ -13,8 +13,11 @@ from explorer.predict.target import TFLITE
 from explorer.predict.verdict import Outcome
 from explorer.report.types import Finding, Report
 from explorer.report.wording import duration, percent, size
+from explorer.report.xnnpack import describe_xnnpack, xnnpack_figures
 
 FATAL, UNKNOWN = "fatal", "unknown"  # Places, beside the backends and TFLite.
+XNNPACK = "XNNPACK"
+_OF_THE_FILE = ("operators", "quantization", "file_bytes")  # Figures that no delegate changes.
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ class Column:
     graph: Graph | None = None
     places: Mapping[str, str] = field(default_factory=dict)  # By operator id.
     logged: Mapping[str, str] | None = None  # The severity of each root cause in its log. None without a log that fits.
+    note: str = ""  # In sentences, for a column that is not Arm NN's.
 
 
 def column_of(report: Report, log_names: Sequence[str] | None = None) -> Column:
@@ -68,6 +72,32 @@ def column_of(report: Report, log_names: Sequence[str] | None = None) -> Column:
     )
 
 
+def xnnpack_columns(reports: Sequence[Report]) -> dict[int, Column]:
+    """One for each distinct answer, by the position of the first report that has it."""
+    columns: dict[int, Column] = {}
+    for at, report in enumerate(reports):
+        seen = [(reports[other].xnnpack, reports[other].graph) for other in columns]
+        if (report.xnnpack, report.graph) not in seen and (column := _xnnpack_column(report)):
+            columns[at] = column
+    return columns
+
+
+def _xnnpack_column(report: Report) -> Column | None:
+    answer, graph, figures = report.xnnpack, report.graph, xnnpack_figures(report)
+    if not (answer and graph and figures):
+        return None
+    traits = {"delegate": XNNPACK, "model": graph.name, "runtime": answer.runtime, "processor": answer.processor}
+    basis, note = "log" if answer.source == "device" else "asked", describe_xnnpack(report)
+    if answer.problem:
+        return Column(traits, "unknown", basis, True, {}, note=note)
+    names = {True: XNNPACK, False: TFLITE, None: UNKNOWN}
+    places = {key: names[answer.taken.get(key)] for key in report.verdicts}
+    known = {key: value for key, value in _model_figures(report).items() if key in _OF_THE_FILE}
+    if not figures["not_known"]:  # Else they are only lower bounds, which the note gives.
+        known |= {"accelerated_share": figures["compute_share"], "fallbacks": len(places) - figures["takes"]}
+    return Column(traits, "loads", basis, True, known, graph=graph, places=places, note=note)
+
+
 def _traits(report: Report, log_names: Sequence[str] | None) -> dict[str, str]:
     graph, log, target = report.graph, report.log, report.target
     # Without a model nothing is predicted, so the target is only what the log shows.
@@ -78,6 +108,7 @@ def _traits(report: Report, log_names: Sequence[str] | None) -> dict[str, str]:
         "run": log and len(log.runs) > 1 and f"run {log.number}",
         "backends": ",".join(backends or ()),
         "armnn": release,
+        "via": target.route.words if graph or (log and log.via) else None,
         "options": ", ".join(sorted(target.switches)),
     }
     return {key: str(value) for key, value in traits.items() if value}

@@ -16,6 +16,8 @@ _MOST_OPERATOR_ROWS = 25
 
 
 def comparison_to_dict(comparison: Comparison) -> dict[str, Any]:
+    beside = comparison.beside
+    owners = [None] * (len(comparison.columns) - len(beside)) + list(beside)
     return {
         "format_version": FORMAT_VERSION,
         "headline": comparison.headline,
@@ -27,16 +29,18 @@ def comparison_to_dict(comparison: Comparison) -> dict[str, Any]:
                 "basis": column.basis,
                 "confirmed": column.confirmed,
                 "figures": {key: column.figures.get(key) for key in FIGURES},
+                "beside": owner,
+                "note": column.note,
             }
-            for label, column in zip(comparison.labels, comparison.columns, strict=True)
+            for label, column, owner in zip(comparison.labels, comparison.columns, owners, strict=True)
         ],
         "findings": [
             {
                 "title": row.finding.title,
                 "cause": row.finding.cause,
                 "differs": row.differs,
-                "states": list(row.states),
-                "operators": list(map(list, row.operators)),
+                "states": [*row.states, *(NOT_KNOWN for _ in beside)],
+                "operators": [*map(list, row.operators), *([] for _ in beside)],
             }
             for row in comparison.findings
         ],
@@ -72,11 +76,14 @@ def comparison_to_text(comparison: Comparison) -> str:
     letters = list(LETTERS[: len(columns)])
     lines = [wrapped(comparison.headline), ""]
     lines += [wrapped(_description(column), f"{LETTERS[at]}  ", "   ") for at, column in enumerate(columns)]
-    verdicts = ["from the log" if c.basis == "log" else "predicted" if c.confirmed else "unconfirmed" for c in columns]
+    verdicts = ["from the log" if c.basis == "log" else c.basis if c.confirmed else "unconfirmed" for c in columns]
     outcomes: list[str] = [column.outcome for column in columns]
     heads = [("", letters), ("Outcome", outcomes), ("Verdict", verdicts)]
     lines += ["", *_table([*heads, *figure_rows(comparison)])]
-    for title, differs in (("Findings that differ", True), ("Findings in every column", False)):
+    for letter, column in zip(letters, columns, strict=True):
+        lines += ["", wrapped(column.note, f"{letter}  ", "   ")] if column.note else []
+    common = "Findings with Arm NN" if comparison.beside else "Findings in every column"
+    for title, differs in (("Findings that differ", True), (common, False)):
         if rows := [row for row in comparison.findings if row.differs == differs]:
             lines += ["", title, *(line for row in rows for line in _finding(row))]
     if operators := comparison.operators:

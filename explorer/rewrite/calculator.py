@@ -21,7 +21,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.rewrite.runner import cap_memory
+from explorer.apart import cap_memory
 
 _SECONDS = 60
 _turn = threading.Lock()

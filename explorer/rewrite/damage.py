@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from explorer.apart import CannotRun, apart
 from explorer.errors import ExplorerError, own_fault
 from explorer.model import Graph
-from explorer.rewrite.runner import CannotRun, apart, new_interpreter
+from explorer.rewrite.runner import new_interpreter
 
 
 @contextmanager

@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from explorer.apart import CannotRun, apart
 from explorer.rewrite.closeness import Difference, difference
 from explorer.rewrite.draft import Draft
 from explorer.rewrite.emit import free_shape
 from explorer.rewrite.ports import Entry, entries, interface_changes, port_name
-from explorer.rewrite.runner import CannotRun, Runs, apart, run_all
+from explorer.rewrite.runner import Runs, run_all
 from explorer.rewrite.save import save_draft
 from explorer.rewrite.search import Step
 from explorer.rewrite.seeded import Port, draw_and_run

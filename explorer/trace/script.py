@@ -174,8 +174,18 @@ def say(key: str, value: object) -> None:
     sys.stdout.write(fact(key, value))
 
 
+def processor() -> str:
+    """Its name where the system gives one, which Linux on Arm mostly does not, and its architecture."""
+    names = []
+    with suppress(OSError):
+        lines = Path("/proc/cpuinfo").read_text(errors="replace").splitlines()
+        names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
+    return ", ".join(filter(None, [*names[:1], platform.machine()]))
+
+
 def survey_system() -> None:
     say("system", f"{platform.system()} {platform.release()} {platform.machine()}, {os.cpu_count()} cores")
+    say("processor", processor())
     say("python", platform.python_version())
     for name in PACKAGES:
         if importlib.util.find_spec(name):

@@ -8,7 +8,7 @@
     shared      values that repeat; a field marked * below is a position in this list
     subgraphs   name, inputs, outputs, and rows of
       tensors     [name, type and shape*, quantization*, kind*, values*]
-      operators   [label*, inputs, outputs, options*, roles*, subgraphs that it calls*]
+      operators   [label*, inputs, outputs, options*, roles*, subgraphs that it calls*, name]
       boxes       layout.Box
       edges       layout.Edge
 
@@ -20,6 +20,8 @@
     partitions  per subgraph, each operator's partition, counted from 1; 0 for none
     times       by operator id, [the measured time as text, a caveat, milliseconds, the ids fused with it]
     comparison  the log against the prediction, as text
+    xnnpack     null unless asked: summary and origin as text; known, if it answered; and taken, per subgraph,
+                for each operator 1, 0, or -1 for not known
     fix_command the command that would fix the file; null if it has nothing to try
     reply       for the ticket, as Markdown
 
@@ -37,6 +39,7 @@ from dataclasses import asdict
 from typing import Generic, TypeVar
 
 from explorer.model import Graph, Operator, Quantization, Subgraph, Tensor
+from explorer.predict.target import routes_for
 from explorer.predict.verdict import Verdict
 from explorer.report.as_markdown import report_to_markdown
 from explorer.report.differences import comparison
@@ -44,6 +47,7 @@ from explorer.report.fixable import fix_command
 from explorer.report.timing import caveat
 from explorer.report.types import Report
 from explorer.report.wording import duration
+from explorer.report.xnnpack import xnnpack_origin, xnnpack_summary
 from explorer.view.layout import lay_out
 from explorer.view.wire import Json
 
@@ -92,7 +96,7 @@ def _subgraph(subgraph: Subgraph, roles: Mapping[str, tuple[str, ...]], shared: 
     described: dict[Hashable, tuple[int, ...]] = {}  # Most tensors and options are like an earlier one.
 
     def tensor_row(t: Tensor) -> tuple[object, ...]:
-        form = t.dtype, t.shape, t.signature, t.quantization, t.constant, t.variable, t.literal
+        form = t.dtype, t.shape, t.signature, t.quantization, t.constant, t.variable, t.literal, t.shape_from
         if (fields := described.get(form)) is None:
             texts = t.type_and_shape, _quantization(t.quantization), _kind(t), _values(t)
             fields = described[form] = tuple(map(add, texts))
@@ -104,7 +108,7 @@ def _subgraph(subgraph: Subgraph, roles: Mapping[str, tuple[str, ...]], shared: 
             texts = tuple((name, _option(value)) for name, value in operator.options.items())
             fields = described[key] = add(operator.label), add(texts), add(operator.calls)
         label, options, calls = fields
-        return label, operator.inputs, operator.outputs, options, add(roles.get(operator.id, ())), calls
+        return label, operator.inputs, operator.outputs, options, add(roles.get(operator.id, ())), calls, operator.name
 
     return {
         "name": subgraph.name,
@@ -174,6 +178,21 @@ def result_payload(report: Report) -> Json:
         "times": {key: (duration(t.ms), caveat(t), t.ms, t.shared_with) for key, t in report.times.items()},
         "differences": report.differences,
         "comparison": comparison(report),
+        "route": {"words": report.target.route.words, "stages": report.target.route.stages},
+        "routes": routes_for(report.graph.format) if report.graph else [],
+        "xnnpack": _xnnpack(report),
+    }
+
+
+def _xnnpack(report: Report) -> Json | None:
+    if (answer := report.xnnpack) is None:
+        return None
+    taken = _by_operator(report.graph, {key: int(is_taken) for key, is_taken in answer.taken.items()})
+    return {
+        "summary": xnnpack_summary(report),
+        "origin": xnnpack_origin(answer),
+        "known": not answer.problem,
+        "taken": taken,
     }
 
 
@@ -184,6 +203,7 @@ def target_payload(report: Report) -> Json:
         "target": {
             "backends": ",".join(report.target.backends),
             "armnn": report.target.armnn,
+            "via": report.target.via,
             "switches": sorted(report.target.switches),
         },
         "target_sources": dict(report.target_sources),

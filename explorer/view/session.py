@@ -50,7 +50,8 @@ def _collector_paused() -> Iterator[None]:
 
 class Session:
     """A *source* is what a tab shows: `model` and `log` (keys of Files; several logs joined by commas),
-    and optionally `run`, `backends`, `armnn` and `via`. It is in the tab's URL: the server holds nothing per tab."""
+    and optionally `run`, `backends`, `armnn`, `via` and `xnnpack`.
+    It is in the tab's URL: the server holds nothing per tab."""
 
     def __init__(self, upload_dir: Path, options: Mapping[str, object] | None = None, rules: str | None = None) -> None:
         self.files = Files(upload_dir)
@@ -201,9 +202,8 @@ class Session:
 
     def _report_for(self, source: Mapping[str, str]) -> Report:
         with self._lock, _collector_paused():
-            return self._report(
-                *map(source.get, _SOURCE_KEYS), xnnpack=bool(source.get("xnnpack") and source.get("model"))
-            )
+            xnnpack = bool(source.get("xnnpack") and source.get("model"))
+            return self._report(*map(source.get, _SOURCE_KEYS), xnnpack)
 
     def _judge(
         self,
@@ -213,11 +213,14 @@ class Session:
         backends: str | None,
         armnn: str | None,
         via: str | None,
+        xnnpack: bool,
     ) -> Report:
         from explorer.analysis import report_on
 
         inputs = self._inputs(model, log, run)
-        return report_on(inputs, backends=backends, armnn=armnn, options=self._options, rules=self._rules, via=via)
+        return report_on(
+            inputs, backends=backends, armnn=armnn, options=self._options, rules=self._rules, via=via, xnnpack=xnnpack
+        )
 
     def _read(self, model_key: str | None, log_keys: str | None, run: str | None) -> Inputs:
         from explorer.analysis import read_inputs

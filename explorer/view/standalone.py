@@ -10,7 +10,7 @@ from pathlib import Path
 
 from explorer.analysis import FilePath, Inputs, rulebook
 from explorer.predict.target import parse_backends
-from explorer.report.other_targets import other_targets
+from explorer.report.other_targets import other_routes, other_targets
 from explorer.report.types import Report
 from explorer.view.payload import Pool, log_payload, model_payload, result_payload, target_payload
 from explorer.view.shell import fill_shell, import_map, stylesheet
@@ -42,13 +42,18 @@ def standalone_page(report: Report, inputs: Inputs, rules: FilePath | None = Non
 
 
 def embedded_results(report: Report, inputs: Inputs, rules: FilePath | None = None) -> Json:
-    """`results` maps "backends release" to a result whose values are positions in `parts`: most repeat."""
+    """`results` maps "backends release" to a result whose values are positions in `parts`: most repeat.
+
+    The key of another route than the report's own ends with its name.
+    """
     parts: Pool[str] = Pool()
 
     def pooled(payload: Json) -> dict[str, int]:
         return {field: parts.add(to_json(value)) for field, value in payload.items()}
 
     results = {_key(report): pooled(result_payload(report))}
+    for other in other_routes(report, inputs.graph) if inputs.graph and rules is None else ():
+        results[f"{_key(other)} {other.target.via}"] = pooled(result_payload(replace(other, xnnpack=report.xnnpack)))
     offered = target_choices()
     size_limit = sum(map(len, parts.positions)) + _EXTRA_BYTES
     lists = [parse_backends(backends) for backends in offered["backends"]]

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import explorer
+from explorer.apart import CannotRun, apart
 from explorer.model import read_model
-from explorer.rewrite import runner
 from explorer.rewrite.closeness import difference
 from explorer.rewrite.draft import Draft, Signature
 from explorer.rewrite.load import load_draft
@@ -131,10 +131,10 @@ class _OnArrival:
 
 
 def test_a_crash_or_a_hang_is_survived(tmp_path):
-    with pytest.raises(runner.CannotRun, match="crashed"):
-        runner.apart(_OnArrival(os.abort), squares(tmp_path))
-    with pytest.raises(runner.CannotRun, match="did not finish"):
-        runner.apart(_OnArrival(signal.pause), squares(tmp_path), seconds=0.5)
+    with pytest.raises(CannotRun, match="crashed"):
+        apart(_OnArrival(os.abort), squares(tmp_path))
+    with pytest.raises(CannotRun, match="did not finish"):
+        apart(_OnArrival(signal.pause), squares(tmp_path), seconds=0.5)
 
 
 RAMP = np.arange(-100, 100)

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from explorer.apart import CannotRun, apart
 from explorer.rewrite.draft import Draft
-from explorer.rewrite.runner import CannotRun, apart, new_interpreter
+from explorer.rewrite.runner import new_interpreter
 from explorer.rewrite.save import save_draft
 
 _SECONDS = 20  # A loop whose condition has lost its source may never end.

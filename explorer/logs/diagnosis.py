@@ -14,6 +14,7 @@ from explorer.logs.messages import reason_in
 from explorer.logs.names import CONSTANT
 from explorer.logs.runs import CHECKS, Transcript
 from explorer.logs.signatures import Role
+from explorer.logs.survived import survived
 from explorer.logs.types import Event, Fault, Run, Severity
 from explorer.predict.target import release_of_banner
 from explorer.predict.verdict import Outcome
@@ -37,6 +38,7 @@ def diagnose(run: Transcript, number: int) -> Run:
         *_by_signature([e for e in run.having(*troubles) if e.line not in told], "warning"),
         *fallback_faults(run, backends, release),
         *_moved_layers([event for event in run.having("layer-refusal") if event.line not in told]),
+        *_carried_on(run),
         *_by_signature(run.having("note"), "note"),
         *_gaps(run, outcome),
         *_by_signature(run.having("noise"), "note"),
@@ -72,7 +74,7 @@ def _by_signature(events: list[Event], severity: Severity) -> list[Fault]:
         _summary(sorted(same, key=lambda event: "reason" not in event.message.fields), severity)
         for same in groups.values()
     ]
-    return sorted(faults, key=lambda fault: fault.cause == "unknown")
+    return sorted(faults, key=lambda fault: (fault.cause == "unknown", fault.stage == "validate"))
 
 
 def _summary(events: list[Event], severity: Severity) -> Fault:
@@ -80,6 +82,13 @@ def _summary(events: list[Event], severity: Severity) -> Fault:
     fault = make_fault(lead.signature, severity, events, {"layer": listing(event.message.layer for event in events)})
     quoted = "{reason}" in lead.signature.meaning
     return fault if quoted else replace(fault, explanation=fault.explanation + quotation(lead.fields.get("reason")))
+
+
+def _carried_on(run: Transcript) -> list[Fault]:
+    return [
+        replace(fault, explanation=f"{fault.explanation} Here the program carries on, so this did not stop it.")
+        for fault in _by_signature(survived(run), "warning")
+    ]
 
 
 def _lost_backends(run: Transcript, backends: Sequence[str] | None) -> list[Fault]:

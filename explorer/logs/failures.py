@@ -10,11 +10,14 @@ from explorer.logs.faults import listing, make_fault, quotation
 from explorer.logs.messages import reason_in
 from explorer.logs.names import CONSTANT
 from explorer.logs.runs import Transcript
+from explorer.logs.survived import survived
 from explorer.logs.types import Event, Fault
 from explorer.predict.verdict import Stage
 
 _STEPS: tuple[Stage, ...] = ("build", "optimize", "load")
 _MOST_WRAPPED = 2  # Lines after a refusal that can be the rest of it.
+_LONGEST_QUOTE = 240
+_FEW_PATTERNS = 3
 _EXCEPTION_CLASS = re.compile(r"armnn::(\w{1,40}Exception)")
 _RAISED = re.compile(r"(?:Exception|[a-z]Error|Internal error): ")
 
@@ -118,7 +121,10 @@ def _unplaced(run: Transcript, symptoms: list[Event]) -> list[Fault]:
 def _failures(run: Transcript) -> list[Fault]:
     """One for each cause: a message is usually printed, then quoted by the exception."""
     groups: dict[tuple[str, str | None], list[Event]] = {}
+    passed = {event.line for event in survived(run)}
     for event in run.having("failure"):
+        if event.line in passed:
+            continue
         message = event.message
         unknown = message.fields.get("reason", "")[:40] if not message.reason else None
         groups.setdefault((message.explained_by.id, unknown), []).append(event)
@@ -138,7 +144,10 @@ def _stopped_by(events: list[Event]) -> Fault:
             make_fault(message.signature, "fatal", events, fields).explanation if message.role != "exception" else ""
         )
         fault = replace(fault, explanation=f"{fault.explanation} {context}".strip())
-    said = quotation(message.fields.get("reason"))
+    # A signature that covers many messages cannot name the option, file or device. Its line does.
+    broad = message.role == "failure" and len(message.signature.patterns) > _FEW_PATTERNS
+    line = message.text.partition(" at function ")[0][:_LONGEST_QUOTE].rstrip() if broad else None
+    said = quotation(message.fields.get("reason") or line)
     return replace(fault, explanation=fault.explanation + said, layer=message.layer)
 
 

@@ -12,6 +12,9 @@ from explorer.logs.runs import Transcript
 from explorer.logs.types import Event, Fault
 from explorer.predict.target import REFERENCE
 
+# Early delegates print an unsupported operator's name without its code. The release is estimated from public logs.
+_NUMBERED_SINCE = "21.11"
+
 
 def fallback_faults(run: Transcript, backends: Sequence[str] | None, release: str | None) -> list[Fault]:
     """The one that holds the most nodes first."""
@@ -76,7 +79,8 @@ def _unexplained(summaries: list[Event], release: str | None, unnamed_checks: bo
     """Operator types that the delegate lists as unsupported although no backend refused them."""
     groups: dict[str, list[Event]] = {}
     for event in summaries:
-        conclusion = why_unsupported(event.message.layer, release)
+        numbered = f"{event.message.layer} [" in event.message.text
+        conclusion = why_unsupported(event.message.layer, release or (_NUMBERED_SINCE if numbered else None))
         if unnamed_checks and conclusion == "declined-silently":
             conclusion = "declined-by-a-check"
         groups.setdefault(conclusion, []).append(event)

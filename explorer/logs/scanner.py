@@ -169,7 +169,7 @@ def _may_be_quoted(message: Message, before: Sequence[Entry]) -> bool:
         return True
     if message.role == "failure":
         return first.message.signature.role in ("symptom", "exception") if first.message else first.level == "error"
-    return message.role == "info" and before[-1].text.endswith(":")
+    return message.role == "info" and message.signature.id != "java-frame" and before[-1].text.endswith(":")
 
 
 def _joined(parts: Sequence[Entry]) -> str:

@@ -32,6 +32,7 @@ Role: TypeAlias = Literal[
 FIELDS = {
     "layer": "an operator", "backend": "the backend", "dtype": "this type", "name": "(not named)", "node": "?",
     "subgraph": "0", "reason": "", "types": "its types", "version": "", "backends": "",
+    "node_name": "(not named)", "tensor_name": "(not named)",
 }  # fmt: skip
 OPENING_LENGTH = 8
 _SHORTEST_OPENING = 5  # Anything shorter is in too many ordinary lines.
@@ -84,7 +85,12 @@ class Catalogue:
         # a harmless one, where lines were glued together.
         harmless = dict.fromkeys(("info", "note", "noise", "banner", "created"), 2)
         wrappers = {"symptom": 1, **harmless, "exception": 3, "thrown": 4}
-        pairs.sort(key=lambda pair: (wrappers.get(pair[1].role, 0), -pair[0].weight, not pair[1].when))
+
+        def rank(signature: Signature) -> int:
+            is_exemption = signature.role == "noise" and signature.when  # A harmless case of a fault's message.
+            return 0 if is_exemption else wrappers.get(signature.role, 0)
+
+        pairs.sort(key=lambda pair: (rank(pair[1]), -pair[0].weight, not pair[1].when))
         return [(pattern.key, pattern, signature) for pattern, signature in pairs]
 
     @cached_property

@@ -78,6 +78,26 @@ CASES = [
     ("ERROR: Node number 3 (EthosuDelegate) failed to invoke.", "loads", "driver", "Ethosu"),
     ("ERROR: Type INT64 not supported.\nERROR: Node number 3 (ABS) failed to prepare.", "fails", "data-type", "ABS"),
     (f'{refusal("ADD")}"NeonAdditionWorkload_Execute": {{', "loads", "data-type", "ADD"),
+    ("systemd[1]: cam.service: Main process exited, code=killed, status=9/KILL", "fails", "crash", "memory"),
+    ("systemd[1]: cam.service: Main process exited, code=dumped, status=11/SEGV", "fails", "crash", "memory fault"),
+    ("java.lang.UnsatisfiedLinkError: No implementation found for long a.B.make(int)", "fails", "setup", "a.B.make"),
+    ("Internal error: Error applying delegate: \n\tat org.a.B.make(Native Method)", "fails", "dynamic-shape", "reason"),
+    ("Unknown severity level for logging: 'loud'", "fails", "setup", "loud"),
+    ("Could NOT find Flatbuffers (missing: FLATBUFFERS_LIBRARY)", "unknown", "setup", "Flatbuffers"),
+    ("E/Utils: Validation failed for operation PAD", "unknown", "operator", "PAD"),
+    ("ERROR: Operator PACK [83] is not supported by armnn_delegate.", "unknown", "parameter", "PACK"),
+    ("ERROR: Operator PACK is not supported by armnn_delegate.", "unknown", "operator", "PACK"),
+    (refusal("ADD", "The armnn library has been built without CL support"), "unknown", "backend", "CL"),
+    (refusal("BATCH_MATMUL", "RHS Tensor must be dynamic."), "unknown", "parameter", "constant"),
+    ("Armnn Error: Custom operator not supported. at function ParseCustomOperator", "fails", "operator", "custom"),
+    ("Armnn Error: Number of splits must evenly divide the dimension", "fails", "shape", "sizes"),
+    (f"PAD: Operation is not supported.\n{GPU}", "unknown", "shape", "GPU delegate fails"),
+    (
+        "Non-zero status code returned while running Conv node. Name:'c' Status Message: Invalid input shape",
+        "loads",
+        "shape",
+        "Conv",
+    ),
 ]
 
 

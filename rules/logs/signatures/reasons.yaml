@@ -37,7 +37,8 @@ reasons:
     rewrites: [fold-constants]
   - id: unknown-size
     match: ["Dynamic {} tensors are not supported", "Unspecified dimension while using", "dynamic tensor", "dynamic shape", "dynamic-sized",
-            "Tensor shape not inferred", "Dimension index: {} not specified", "Dynamic shape", "Dynamic tensor", "dynamic batch"]
+            "Tensor shape not inferred", "Dimension index: {} not specified", "Dynamic shape", "Dynamic tensor", "dynamic batch",
+            "dynamic input", "dynamic dimension"]
     cause: dynamic-shape
     title: "a tensor's size is not known"
     meaning: "Arm NN needs every dimension before the model runs."
@@ -55,6 +56,30 @@ reasons:
     title: "the graph has control flow or a cycle"
     meaning: "Arm NN runs straight-line graphs only. Training nodes, assertions and loops must go before it can read the model."
     rewrites: [leave-old-parsers]
+  - id: backend-not-built
+    match: "library has been built without {name:word} support"
+    cause: backend
+    title: "this Arm NN was built without {name} support"
+    meaning: "CpuAcc needs a build with ARMCOMPUTENEON=1, and GpuAcc one with ARMCOMPUTECL=1. Without it, every layer is refused."
+    rewrites: [enable-backend]
+  - id: custom-operator
+    match: ["Custom operator not supported", "Custom options for op"]
+    cause: operator
+    title: "the model has a custom operator that the parser lacks"
+    meaning: "The only one that it knows is TFLite_Detection_PostProcess, and early releases lack that too."
+    rewrites: [use-the-delegate, builtin-operators-only]
+  - id: window-refused
+    match: ["exclude_padding equal false", "Exclude padding is unsupported", "Kernel sizes other than", "PoolingType::L2", "Pooling indices"]
+    cause: parameter
+    title: "this window or padding is not supported for the tensors' type"
+    meaning: "The backend has {layer} for this type, but not with these options."
+    rewrites: [list-more-backends]
+  - id: constant-operand
+    match: "Tensor must be dynamic"
+    cause: parameter
+    title: "an operand is a constant, and the kernel takes only computed ones"
+    meaning: "CpuAcc's matrix multiplication refuses a constant on either side."
+    rewrites: [list-more-backends]
   - id: weights-not-in-file
     match: "Expected data blob"
     cause: setup
@@ -169,7 +194,8 @@ reasons:
     match: ["types not matching", "Got DT_", "tensor type", "Element size not supported", "type int32", "type must be", "must be Int32", "->type", "Data type", "Datatype",
             "DataType", "cannot reinterpret", "operation for QASYMM", "Type {} not supported", "Type {} is unsupported", "type {} not supported", "unsupported type",
             "type not supported", "not a supported type", "Unsupported DataType", "type is not supported", "data types", "data_types",
-            "data type", "datatype", "types mismatch", "type mismatch", "types are mismatched", "ukernel == nullptr", "data_type()"]
+            "data type", "datatype", "types mismatch", "type mismatch", "types are mismatched", "ukernel == nullptr", "data_type()",
+            "Dst can only be", "operand type", "Dst must be"]
     cause: data-type
     title: "a tensor's type is not supported"
     meaning: "The log does not say which type. INT64 and BOOL are the usual ones, then INT32."
@@ -190,7 +216,8 @@ reasons:
   - id: too-many-dimensions
     match: ["num_dimensions() > ", "MaxNumOfTensorDimensions", "rank greater than", "dimensions supported", "dimensions are supported",
             "up to {}-D", "bigger than {} dimensions", "size() > 4", "num_dimensions() - 1) >", "supports up to", "padding.size() >",
-            "Unsupported reduction axis", "axis_local[i] > 3", "PermutationVector not supported", "only supports 1D-"]
+            "Unsupported reduction axis", "axis_local[i] > 3", "PermutationVector not supported", "only supports 1D-",
+            "The number of dimensions: {} cannot be greater than"]
     cause: shape
     title: "a tensor has too many dimensions"
     meaning: "Most kernels take up to four dimensions, and Arm NN's tensors have a limit of their own."
@@ -213,7 +240,7 @@ reasons:
     rewrites: [try-newer-release]
   - id: layer-not-implemented
     match: ["is not implemented", "Unsupported layer", "Operator not supported", "Unsupported operation", "Operation is not supported", "not yet implemented",
-            "Not implemented", "Custom options for op", "^Is{layer:word}Supp"]
+            "Not implemented", "^Is{layer:word}Supp"]
     cause: operator
     title: "{backend} does not implement {layer}"
     meaning: "No change of type or shape helps. Another backend or a newer release may have it."
@@ -227,7 +254,8 @@ reasons:
     rewrites: [keep-a-dimension, send-the-model]
   - id: sizes-disagree
     match: ["Output's {} is invalid", "final axis of input tensor X", "Multiples length", "Failed to deduce", "num_input_elements", "are not broadcastable",
-            "cannot be reduced to linear", "Batch size mismatch", "< (pad_", "exceeds input size"]
+            "cannot be reduced to linear", "Batch size mismatch", "< (pad_", "exceeds input size", "must evenly divide", "does not sum to",
+            "Biases size and number of", "OFMs should match", "Shape of weights"]
     cause: shape
     title: "the tensors' sizes do not fit together"
     meaning: "The sizes that are worked out for {layer} are not those of its tensors."

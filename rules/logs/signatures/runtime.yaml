@@ -4,7 +4,8 @@ signatures:
      meaning: "Arm NN's library version, which is not its release number."}
   - {id: shutdown, role: shutdown, match: "Shutdown time: {} ms", meaning: "Arm NN shuts down. It does so after a failure too."}
   - {id: inference, role: ran, match: ["^Execution time: {} ms", "Inference time: {} ms", "Average time per test case:",
-     "Total time for {} test cases:", "^average time: {} ms"], meaning: "An inference has run."}
+     "Total time for {} test cases:", "^average time: {} ms", "Prediction for test case", "Prediction values for test",
+     "Top(1) prediction is"], meaning: "An inference has run."}
   - {id: network-info, role: loaded, tool: ExecuteNetwork, match: "== Network Info ==", meaning: "The network has loaded."}
   - {id: workload, role: workload, match: '"{name}Workload_Execute'}
   - id: progress

@@ -8,13 +8,21 @@ signatures:
     title: "the library {name} cannot be found"
     meaning: "The dynamic linker stops before Arm NN sees the model. The file is missing, off the search path, or for another architecture."
     rewrites: [library-path]
+  - id: unrelated-library
+    role: noise
+    match: ["{name}: cannot open shared object file", 'library "{name}" not found', "{name}: undefined symbol:"]
+    when: {name: [libcud, libcublas, libcufft, libcurand, libcus, libnvinfer, tensorflow_io, libtorchvision, opencl-pixel, opencl-car, libpenguin]}
+    cause: setup
+    title: "the message about {name} is harmless"
+    meaning: "Another package looks for that library and does without it. Arm NN does not use it."
   - id: library-mismatch
     role: failure
     match: ["undefined symbol: {name:word}", "version `{name}' not found", "wrong ELF class: {name:word}", "invalid ELF header",
             'cannot locate symbol "{name}"', "Exec format error", "undefined reference to {name}", "Error relocating {name}: symbol not found",
             'dlopen failed: "{name}" is 32-bit instead', 'dlopen failed: "{name}" is 64-bit instead', "has unexpected e_machine",
             "error while loading shared libraries: {name}: unexpected reloc",
-            "{name}: file too short", "{name}: cannot allocate memory in static TLS block", "ld: skipping incompatible {name:word}"]
+            "{name}: file too short", "{name}: cannot allocate memory in static TLS block", "ld: skipping incompatible {name:word}",
+            "UnsatisfiedLinkError: No implementation found for {name}("]
     cause: setup
     title: "the libraries do not belong together"
     meaning: "The dynamic linker cannot resolve {name}. A library was built for another release, toolchain or architecture."
@@ -74,7 +82,8 @@ signatures:
   - id: mali-device
     role: failure
     match: ["failed to open device file /dev/mali", "Failed creating base context during opening of kernel driver", "/dev/mali0: Permission denied",
-            "is not of a compatible version (user", "No mali devices found", "The DDK is not compatible with any of the Mali GPUs"]
+            "is not of a compatible version (user", "No mali devices found", "/dev/mali0: No such",
+            "The DDK is not compatible with any of the Mali GPUs"]
     cause: driver
     title: "the Mali OpenCL library cannot use the GPU's kernel driver"
     meaning: >-
@@ -118,14 +127,14 @@ signatures:
   - id: out-of-memory
     role: crash
     match: ["^Killed$", "Out of memory: Kill", "std::bad_alloc", "oom-kill", "signal SIGKILL", "line {}: {} Killed", "Killed process {} total-vm",
-            "oom_reaper", "OOMKilled", "exited with code 137", "was sent SIGKILL", "^MemoryError", "OutOfMemoryError", "Cannot allocate memory"]
+            "oom_reaper", "OOMKilled", "exited with code 137", "was sent SIGKILL", "status=9/KILL", "^MemoryError", "OutOfMemoryError", "Cannot allocate memory"]
     cause: crash
     title: "the process is killed, most likely for lack of memory"
     meaning: "Arm NN copies the weights while it loads, so it needs several times the model's size."
     rewrites: [reduce-memory]
   - id: illegal-instruction
     role: crash
-    match: ["Illegal instruction", "SIGILL"]
+    match: ["Illegal instruction", "SIGILL", "status=4/ILL"]
     cause: crash
     title: "the process dies on an illegal instruction"
     meaning: "A library was built for a newer processor than this one."
@@ -141,7 +150,7 @@ signatures:
     role: crash
     match: ["Segmentation fault", "SIGSEGV", "SIGBUS", "^Bus error", "Cause: null pointer dereference", "segfault at", "exited with code 139",
             "uncaught target signal 11", "memory access violation", "Fatal signal 11", "segmentation fault", "AddressSanitizer:", "exit code 139",
-            "SEGV_MAPERR", "SEGV_ACCERR", "EXC_BAD_ACCESS"]
+            "status=11/SEGV", "status=7/BUS", "exit code -11", "terminated by signal 11", "SEGV_MAPERR", "SEGV_ACCERR", "EXC_BAD_ACCESS"]
     cause: crash
     title: "the process crashes with a memory fault"
     meaning: "The log gives no reason. A common one is a delegate built against another TFLite version than the one that loads it."
@@ -151,11 +160,17 @@ signatures:
     match: ["^Aborted$", "^Abort$", "Aborted (core dumped)", "SIGABRT", "double free or corruption", "free(): invalid",
             "stack smashing detected", "terminate called", "line {}: {} Aborted", "malloc(): ", "munmap_chunk()", "corrupted size vs",
             "corrupted double-linked list", "Floating point exception", "passed to free", "(core dumped)", "libc.abort(", "#00 pc 0",
-            "__GI_abort", "in abort ()", "Fatal signal", "FATAL EXCEPTION", "Fatal Python error", "pure virtual method called"]
+            "status=6/ABRT", "__GI_abort", "in abort ()", "Fatal signal", "FATAL EXCEPTION", "Fatal Python error", "pure virtual method called"]
     cause: crash
     title: "the process aborts"
     meaning: "The log gives no reason beyond this."
     rewrites: [backtrace]
+  - id: crash-frame
+    role: note
+    match: "^0x{} in {name}("
+    cause: crash
+    title: "the debugger stops in {name}"
+    meaning: "The function's name often tells which operator or step was at work."
   - id: backtrace-only
     role: warning
     match: ["^#0 0x{} in ", "^#{} 0x{} in armnn", "^#{} 0x{} in arm_compute::", "^#{} pc 0{}/lib", "frame #0: 0x"]

@@ -87,7 +87,12 @@ signatures:
      meaning: "TFLite hands nodes to {name}. Their partitions are still to be built."}
   - {id: tflite-progress, role: info,
      match: ["Initialized TensorFlow Lite runtime", "Created TensorFlow Lite", "nodes delegated out of", "^Loaded model",
-             "delegate created.$", "Restored original execution plan", "Ignoring failed application of the default"]}
+             "delegate created.$", "Restored original execution plan"]}
+  - id: default-delegate-dropped
+    role: note
+    match: "Ignoring failed application of the default"
+    title: "TFLite goes on without its default delegate"
+    meaning: "That is XNNPACK, not Arm NN. The model is left to TFLite's own kernels."
 
   # Other delegates. TFLite undoes one that fails, and the application can go on without it.
   - id: other-delegate-fails
@@ -112,7 +117,7 @@ signatures:
     match: ["Failed to verify graph", "Create tensor fail", "Setup node[{}] {layer:word} fail", "vsi_nn_VerifyGraph return with ret = -"]
     cause: driver
     title: "the VX delegate's NPU driver cannot compile the graph"
-    meaning: "This is VeriSilicon's TIM-VX, not Arm NN. It compiles at the first inference. VSI_NN_LOG_LEVEL=5 shows more."
+    meaning: "This is VeriSilicon's TIM-VX, not Arm NN. It compiles at the first inference, and stops at {layer}. VSI_NN_LOG_LEVEL=5 shows more."
   - id: accelerator-not-invoked
     role: warning
     stage: run
@@ -121,6 +126,13 @@ signatures:
     cause: driver
     title: "another accelerator ({layer}) fails when the model runs"
     meaning: "This is not Arm NN. The model had loaded, and that accelerator's driver prints its own error first."
+  - id: onnx-runtime-node
+    role: warning
+    stage: run
+    speaker: ONNX Runtime
+    match: "Non-zero status code returned while running {layer:word} node. {}Status Message: {reason}"
+    title: "ONNX Runtime's {layer} node fails when the model runs"
+    meaning: "The model had loaded. Run it on the CPU execution provider alone to see whether Arm NN has a part in it."
   - id: hexagon-fails
     role: warning
     stage: prepare
@@ -138,7 +150,8 @@ signatures:
     role: warning
     speaker: another delegate
     match: ["^unsupported {reason} in {layer:word} node #", "^unexpected {reason} in {layer:word} node #", "^invalid {reason} in {layer:word} node #",
-            "Operator {layer:word} (v{}) refused by NNAPI delegate: {reason}", "NNAPI does not support {reason}"]
+            "Operator {layer:word} (v{}) refused by NNAPI delegate: {reason}", "NNAPI does not support {reason}",
+            "NN_RET_CHECK failed {}Unsupported {reason} for {layer:word} op", "NN_RET_CHECK failed {}Unsupported {reason} for operation {layer:word}"]
     cause: parameter
     title: "another delegate refuses {layer}"
     meaning: "This message is from the XNNPACK or NNAPI delegate, not from Arm NN. Such nodes run on TFLite's own kernels."
@@ -161,10 +174,10 @@ signatures:
     match: ["operations are not supported by GPU delegate: {layer:word}: {reason}", "^{layer:word}: Operation is not supported", "^CUSTOM {layer:word}: {}", "^DELEGATE {layer:word}: {}",
             "^{layer:word}: OP is supported, but", "^{layer:word}: Max version supported",
             "failed to delegate {layer:word} node #", "operations are not supported by GPU delegate",
-            "Fallback unsupported op"]
+            "Fallback unsupported op", "Validation failed for operation {layer:word}"]
     cause: operator
     title: "another delegate leaves {layer} to TFLite"
-    meaning: "This message is from the XNNPACK, GPU or VX delegate, not from Arm NN. Such nodes run on TFLite's own kernels."
+    meaning: "This message is from the XNNPACK, GPU, NNAPI or VX delegate, not from Arm NN. Such nodes run on TFLite's own kernels."
 
   # Python.
   - {id: python-applies, role: applying, tool: Python, match: "ModifyGraphWithDelegate(",
@@ -179,6 +192,15 @@ signatures:
   - {id: java-error, role: symptom, stage: prepare, meaning: "The delegate could not be applied to the model.",
      match: ["Internal error: Failed to apply delegate: {reason}", "Internal error: Error applying delegate: {reason}",
              "Internal error: Cannot create interpreter: {reason}", "Unexpected failure when preparing tensor allocations: {reason}"]}
+  - {id: java-frame, role: info, match: ["^at org.", "^at com.", "^at android.", "^at java.", "^at dalvik.", "^at androidx.", "^at kotlin"]}
+  - id: gpu-delegate-needs-opencl
+    role: failure
+    stage: prepare
+    match: "Failed to apply delegate: OpenCL library not loaded"
+    cause: driver
+    title: "TFLite's GPU delegate finds no OpenCL library, and cannot be applied"
+    meaning: "This is not Arm NN, but GpuAcc needs the same library."
+    rewrites: [declare-native-library]
   - id: delegate-not-loaded
     role: symptom
     tool: Python

@@ -18,6 +18,12 @@ signatures:
       This is a compiler's or build tool's error, so no model was run. Arm NN needs the Compute Library of the same release,
       and the TensorFlow and FlatBuffers versions that its build tool names.
     rewrites: [match-versions]
+  - id: build-dependency-missing
+    role: warning
+    match: "Could NOT find {name:word}"
+    cause: setup
+    title: "CMake cannot find {name}"
+    meaning: "If the build needs it, install it with its headers, or give CMake its folder."
   - id: package-missing
     role: failure
     match: ["Unable to locate package {name:word}", "No matching distribution found for {name:word}", "{name} is not a supported wheel"]

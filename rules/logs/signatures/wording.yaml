@@ -34,7 +34,7 @@ hints:
             "provided does not match network", "has incorrect size", "Output names are empty", "not have any outputs",
             "::Import", "attempting to import", "Allocator",
             "serialized", "Cannot open file", "Cannot map file", "does not exist", "could not be found", "file path", "tuned parameters file",
-            "Permission denied"]
+            "Permission denied", "Failed to open", "Unable to open", "Operator code {} is out of range"]
     cause: setup
     title: "Arm NN is given a file, id or buffer that it cannot use"
     meaning: "The fault seems to be in how Arm NN is called, not in the model's operators. Check each path, id and buffer."

@@ -1,0 +1,36 @@
+"""Errors that usually stop a model, in a run that visibly carries on past them."""
+
+from __future__ import annotations
+
+from explorer.logs.runs import CHECKS, Transcript
+from explorer.logs.types import Event
+
+# Applications try libraries in turn, and fall back to TFLite's own kernels when a delegate or a GPU is not to be had.
+_LINKER = {
+    "library-missing",
+    "library-mismatch",
+    "system-library-too-old",
+    "android-namespace",
+    "python-module-missing",
+}
+_OPTIONAL = {"dynamic-tensor", "opencl-unusable", "mali-device", "no-known-backend", "unknown-option"}
+_WHILE_RUNNING = {"opencl-error", "opencl-compiler"}  # GpuAcc compiles some kernels at the first inference.
+
+
+def survived(run: Transcript) -> list[Event]:
+    """The failures that are only warnings here."""
+    last_loaded = max((event.line for event in run.having("loaded", "ran")), default=0)
+    last_active = max((event.line for event in run.having("created", "built", *CHECKS)), default=0)
+    first_ran = min((event.line for event in run.having("ran")), default=run.last_line)
+    ignored = any(event.message.signature.id == "default-delegate-dropped" for event in run.having("note"))
+    gave_up = run.has("symptom", "exception", "crash")
+
+    def was_survived(event: Event) -> bool:
+        kind = event.message.signature.id
+        if kind in _LINKER:
+            return event.line < max(last_loaded, last_active)
+        if kind in _OPTIONAL:
+            return event.line < last_loaded or (kind == "dynamic-tensor" and ignored and not gave_up)
+        return kind in _WHILE_RUNNING and event.line > first_ran and not gave_up
+
+    return list(filter(was_survived, run.having("failure")))

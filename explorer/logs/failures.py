@@ -174,6 +174,8 @@ def _from_silence(run: Transcript, symptoms: list[Event], crashes: list[Event]) 
         return replace(make_fault("build-stopped", "fatal", events), stage=stage, certain=False)
     if "reason" in lead.message.fields:
         return replace(_by_exception_class(events), stage=signature.stage or stage)
+    if run.has("dropped") and not (asked or run.has("created", "added")):
+        return replace(make_fault("no-backend-left", "fatal", [*run.having("dropped"), *events]), certain=False)
     if applied and not asked and not run.strange:
         return replace(make_fault("refused-before-asking", "fatal", events), stage="prepare", certain=False)
     if run.strange:

@@ -14,6 +14,7 @@ GUESSES = {
     "the class": (THROWN.format("UnimplementedException", "VisitFoo"), "fails", "operator"),
     "a parser's function": ("Armnn Error: k=15 is over 11  at function ParsePool [P.cpp:9]", "fails", "parameter"),
     "a binding's function": ("Armnn Error: Nothing is called x  at function GetBindingInfo", "fails", "setup"),
+    "a tool's files": ("Fatal: Number of input files: 2 not compatible with number of inputs: 1", "fails", "setup"),
     "a kernel's check": (refusal("ADD", "lhs_info.m0 > lhs_info.k0"), "unknown", "parameter"),
     "no reason for a layer": (SILENT.format("Foo"), "unknown", "operator"),
     "no reason for a constant": (SILENT.format("Constant"), "unknown", "data-type"),

@@ -31,6 +31,11 @@ conclusions:
       sequence length, or an operator such as WHERE. An unsupported operator would only have fallen back. The log cannot
       prove this; the model can.
     rewrites: [fixed-input-shape, mask-not-select, send-the-model]
+  - id: no-backend-left
+    cause: backend
+    title: "it fails after {backend} is dropped, most likely with no backend left"
+    meaning: "No line shows the delegate being created, which needs at least one backend that this build has."
+    rewrites: [enable-backend, full-log]
   - id: build-stopped
     cause: unknown
     title: "a partition cannot be built, and the log does not say why"

@@ -191,7 +191,7 @@ reasons:
     meaning: "Signed64 is INT64, Signed32 is INT32 and Boolean is BOOL."
     rewrites: [narrow-int64, list-more-backends]
   - id: type-refused
-    match: ["types not matching", "Got DT_", "tensor type", "Element size not supported", "type int32", "type must be", "must be Int32", "->type", "Data type", "Datatype",
+    match: ["types not matching", "Got DT_", "supported for tensorflow nodes", "tensor type", "Element size not supported", "type int32", "type must be", "must be Int32", "->type", "Data type", "Datatype",
             "DataType", "cannot reinterpret", "operation for QASYMM", "Type {} not supported", "Type {} is unsupported", "type {} not supported", "unsupported type",
             "type not supported", "not a supported type", "Unsupported DataType", "type is not supported", "data types", "data_types",
             "data type", "datatype", "types mismatch", "type mismatch", "types are mismatched", "ukernel == nullptr", "data_type()",
@@ -255,7 +255,7 @@ reasons:
   - id: sizes-disagree
     match: ["Output's {} is invalid", "final axis of input tensor X", "Multiples length", "Failed to deduce", "num_input_elements", "are not broadcastable",
             "cannot be reduced to linear", "Batch size mismatch", "< (pad_", "exceeds input size", "must evenly divide", "does not sum to",
-            "Biases size and number of", "OFMs should match", "Shape of weights"]
+            "Biases size and number of", "OFMs should match", "must match num views", "Shape of weights"]
     cause: shape
     title: "the tensors' sizes do not fit together"
     meaning: "The sizes that are worked out for {layer} are not those of its tensors."

@@ -50,7 +50,8 @@ signatures:
   - id: scale-not-set
     role: failure
     stage: optimize
-    match: "of layer {layer:word} ({}:{node:word}) is of type Quantized {} but its scale parameter has not been set"
+    match: ["of layer {layer:word} ({}:{node:word}) is of type Quantized {} but its scale parameter has not been set",
+            "of layer {layer:word} ({}) is of type Quantized {} but its scale parameter has not been set"]
     cause: quantization
     title: "a {layer} layer has an 8-bit output with no scale"
     meaning: "Arm NN takes every 8-bit tensor to be quantized, so a plain INT8 or UINT8 output stops the optimizer."

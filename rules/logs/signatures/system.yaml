@@ -150,7 +150,7 @@ signatures:
     role: crash
     match: ["Segmentation fault", "SIGSEGV", "SIGBUS", "^Bus error", "Cause: null pointer dereference", "segfault at", "exited with code 139",
             "uncaught target signal 11", "memory access violation", "Fatal signal 11", "segmentation fault", "AddressSanitizer:", "exit code 139",
-            "status=11/SEGV", "status=7/BUS", "exit code -11", "terminated by signal 11", "SEGV_MAPERR", "SEGV_ACCERR", "EXC_BAD_ACCESS"]
+            "status=11/SEGV", "status=7/BUS", "exit code -11", "was sent code 139", "terminated by signal 11", "SEGV_MAPERR", "SEGV_ACCERR", "EXC_BAD_ACCESS"]
     cause: crash
     title: "the process crashes with a memory fault"
     meaning: "The log gives no reason. A common one is a delegate built against another TFLite version than the one that loads it."
@@ -160,11 +160,19 @@ signatures:
     match: ["^Aborted$", "^Abort$", "Aborted (core dumped)", "SIGABRT", "double free or corruption", "free(): invalid",
             "stack smashing detected", "terminate called", "line {}: {} Aborted", "malloc(): ", "munmap_chunk()", "corrupted size vs",
             "corrupted double-linked list", "Floating point exception", "passed to free", "(core dumped)", "libc.abort(", "#00 pc 0",
-            "status=6/ABRT", "__GI_abort", "in abort ()", "Fatal signal", "FATAL EXCEPTION", "Fatal Python error", "pure virtual method called"]
+            "status=6/ABRT", "exited with code 134", "exit code 134", "was sent code 134",
+            "__GI_abort", "in abort ()", "Fatal signal", "FATAL EXCEPTION", "Fatal Python error", "pure virtual method called"]
     cause: crash
     title: "the process aborts"
     meaning: "The log gives no reason beyond this."
     rewrites: [backtrace]
+  - id: notebook-kernel-dies
+    role: crash
+    match: ["kernel appears to have died", "The Kernel crashed while executing", "Your session crashed"]
+    cause: crash
+    title: "the notebook's kernel dies"
+    meaning: "A notebook hides what the process printed last. Run the same code as a script to see it."
+    rewrites: [full-log, backtrace]
   - id: crash-frame
     role: note
     match: "^0x{} in {name}("

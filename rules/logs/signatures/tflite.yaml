@@ -150,7 +150,7 @@ signatures:
     role: warning
     speaker: another delegate
     match: ["^unsupported {reason} in {layer:word} node #", "^unexpected {reason} in {layer:word} node #", "^invalid {reason} in {layer:word} node #",
-            "Operator {layer:word} (v{}) refused by NNAPI delegate: {reason}", "NNAPI does not support {reason}",
+            "Operator {layer:word} (v{}) refused by NNAPI delegate: {reason}", "NNAPI does not support {reason}", "NNAPI doesn't support {reason}",
             "NN_RET_CHECK failed {}Unsupported {reason} for {layer:word} op", "NN_RET_CHECK failed {}Unsupported {reason} for operation {layer:word}"]
     cause: parameter
     title: "another delegate refuses {layer}"

@@ -34,13 +34,15 @@ hints:
             "provided does not match network", "has incorrect size", "Output names are empty", "not have any outputs",
             "::Import", "attempting to import", "Allocator",
             "serialized", "Cannot open file", "Cannot map file", "does not exist", "could not be found", "file path", "tuned parameters file",
+            "Number of input files", "Number of output files", "Number of input names", "binding found for layer", "layerBindingId not found",
+            "could not be read from", "Failed to load TfLite model from", "Unable to create directory", "tensorHandle must not be NULL",
             "Permission denied", "Failed to open", "Unable to open", "Operator code {} is out of range"]
     cause: setup
     title: "Arm NN is given a file, id or buffer that it cannot use"
     meaning: "The fault seems to be in how Arm NN is called, not in the model's operators. Check each path, id and buffer."
   - id: backend-trouble
     match: ["IBackend factory", "No workload factory", "backend-specific optimizations", "DynamicBackend object", "BackendUnavailableException",
-            "BackendCapabilityException"]
+            "BackendCapabilityException", "Dynamic backends not supported", "CreateBackend error", "OpenHandle error"]
     cause: backend
     title: "a backend is missing or gives up"
     meaning: "Try each backend alone to see which one it is."
@@ -71,7 +73,7 @@ hints:
             "Non-negative value", "Under/Overflow", "Begin-", "split", "multiples", "depth_multiplier must", "options->", "axes",
             "ayout", "NCHW", "NHWC", "lgorithm", "ethod", "CIFG", "eephole", "rojection", "threshold", "cannot be NULL", "ias", "roup", "half_pixel",
             "kernel size", "pool_size", "pad_", "Crops", "djoint", "non-negative", "Invalid value for", "norm_size", "epsilon", "beta", "act_info", "Strides", "olicy",
-            "Epsilon"]
+            "Epsilon", "Number of classes", "min cannot be greater than max"]
     cause: parameter
     title: "one of the operator's parameters is not supported"
     meaning: "The backend has {layer}, but not with this axis, stride, padding or activation."
@@ -85,7 +87,7 @@ hints:
     rewrites: [send-the-model]
   - id: operation-missing
     match: ["Unimplemented", "unimplemented", "not implemented", "Unsupported {} operation", "Unsupported {} function", "Unsupported op",
-            "Unknown {} operator", "Stand in layer", "StandIn", "ustom op"]
+            "Unknown {} operator", "Stand in layer", "StandIn", "ustom op", "Layer not supported", "Layer type {} not recognized", "ary operation unknown"]
     cause: operator
     title: "an operation is not implemented"
     meaning: "Another backend or a newer release may have it."

@@ -43,6 +43,7 @@ routes:
     words: the ONNX parser
     format: onnx
     folder: onnx
+    places: false
     log_tools: [ONNX parser]
     stages: *parser-stages
 

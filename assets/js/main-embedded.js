@@ -11,9 +11,10 @@ function unpack(text) {
 }
 
 const { model, log, choices, opening, results, parts } = await unpack(byId("payload").textContent);
-const keyOf = ({ backends, armnn }) => `${backends} ${armnn}`;
 const resultFor = (key) =>
   Object.fromEntries(Object.entries(results[key]).map(([field, part]) => [field, JSON.parse(parts[part])]));
+const ownRoute = resultFor(opening).target.via;
+const keyOf = ({ backends, armnn, via = ownRoute }) => `${backends} ${armnn}${via === ownRoute ? "" : ` ${via}`}`;
 const resultAt = (address) => resultFor(keyOf(address) in results ? keyOf(address) : opening);
 
 ReactDOM.createRoot(byId("graph")).render(
@@ -28,7 +29,10 @@ ReactDOM.createRoot(byId("graph")).render(
 
 await mountViewer({
   choices,
-  address: () => ({ backends: state.result.target.backends, armnn: state.result.target.armnn }),
+  address() {
+    const { backends, armnn, via } = state.result.target;
+    return { backends, armnn, ...(via !== ownRoute && { via }) };
+  },
   has: (target) => keyOf(target) in results,
   choose(change) {
     keepEntry();

@@ -1,4 +1,4 @@
-// The menus for backends and release, and for the run where a log holds several.
+// The menus for route, backends and release, and for the run where a log holds several.
 
 import { byId, el, fill } from "./dom.js";
 import { watch } from "./store.js";
@@ -21,15 +21,16 @@ function mountRuns(host) {
 
 export function mountTarget(host) {
   mountRuns(host);
-  for (const key of ["backends", "armnn"]) {
+  watch(["result"], ({ result }) => (byId("routes").hidden = result.routes.length < 2));
+  for (const key of ["via", "backends", "armnn"]) {
     const menu = byId(key);
     menu.onchange = () => host.choose({ [key]: menu.value });
-    watch(["result"], ({ model, result: { target } }) => {
+    watch(["result"], ({ model, result: { target, routes } }) => {
       const option = (value) => {
         if (host.has({ ...target, [key]: value })) return el("option", { value }, value);
         return el("option", { value, disabled: true, title: ABSENT }, `${value} (not in this view)`);
       };
-      fill(menu, [...new Set([...host.choices[key], target[key]])].map(option));
+      fill(menu, [...new Set([...(host.choices[key] ?? routes), target[key]])].map(option));
       menu.value = target[key];
       menu.disabled = !model; // A log alone says nothing about another target.
     });

@@ -20,7 +20,7 @@ const LEAD = 14; // Characters kept before a match, so that it is in sight.
 export const prose = (text) => text.split("`").map((part, index) => (index % 2 ? el("code", part) : part));
 
 export const unconfirmedTag = () =>
-  el("span.tag.unconfirmed", { title: "Not confirmed by running the real delegate on this target" }, "unconfirmed");
+  el("span.tag.unconfirmed", { title: "Not confirmed by running the real Arm NN on this target" }, "unconfirmed");
 
 export const evidenceTag = (fromLog, text) => el(fromLog ? "span.tag.from-log" : "span.tag", text);
 

@@ -44,6 +44,8 @@ class Fault:
     backend: str | None = None
     operator: str | None = None  # Its id, where the log gives its index.
     certain: bool = True  # False for what is concluded from silence.
+    node_name: str | None = None  # Where the log names the node or the tensor at fault.
+    tensor_name: str | None = None
 
     @property
     def root(self) -> str:

@@ -170,6 +170,7 @@ def reason_for(rule: Rule, hit: Hit, node: Node, backend: str | None, release: s
         )
     sentences = [found and f"{found[0].upper()}{found[1:]}.", fill(rule.why), _ASSERT_NOTE * (rule.effect == "assert")]
     escapes = rule.effect == "throw" and book.route.fallback and release < choices().exceptions_caught_from
+    borrowed = rule.stage == "run" and book.route.inherits is not None  # Values were compared on one route only.
     return Reason(
         backend=backend,
         stage=rule.stage,
@@ -180,7 +181,7 @@ def reason_for(rule: Rule, hit: Hit, node: Node, backend: str | None, release: s
         rule=rule.id,
         label=book.spec(node.type).label,
         slot=hit.operand.slot if hit.operand else None,
-        confirmed=rule.confirmed and rule.effect != "assert" and _in_lab(release, book),
+        confirmed=rule.confirmed and rule.effect != "assert" and _in_lab(release, book) and not borrowed,
         fixed_in=choices().exceptions_caught_from if escapes else rule.fixed_in,
     )
 

@@ -10,9 +10,11 @@ from explorer.model import ABSENT, Graph, Operator
 from explorer.predict.judge import MALFORMED, UNKNOWN, hits, judge, layers_of, reason_for
 from explorer.predict.node import Node, Site
 from explorer.predict.nodes import distinct_nodes
+from explorer.predict.parsing import parser_verdicts
 from explorer.predict.partition import partitions
 from explorer.predict.prepare.faults import Faults, find_faults, is_offered
 from explorer.predict.prepare.resolve import resolve
+from explorer.predict.pruning import once_pruned, pruned_operators
 from explorer.predict.rulebook import Rule, Rulebook
 from explorer.predict.target import TFLITE, Target, choices
 from explorer.predict.verdict import Outcome, Prediction, Reason, Verdict
@@ -46,6 +48,10 @@ class Predictor:
     def _distinct(self) -> frozenset[Node]:
         return frozenset(self.nodes.values())
 
+    @cached_property
+    def _pruned(self) -> frozenset[str]:
+        return frozenset(pruned_operators(self.graph, self.nodes, self.book))
+
     def predict(self, target: Target) -> Prediction:
         if target not in self._predictions:
             verdicts = self.verdicts(target)
@@ -56,6 +62,8 @@ class Predictor:
     def verdicts(self, target: Target) -> Mapping[str, Verdict]:
         """Less work than `predict`, since the partitions are found only if a rule asks about them."""
         verdicts = self._alone(target)
+        if not self.book.route.places:
+            return verdicts
         return {**verdicts, **dict(self._neighbour_faults(target, verdicts))}
 
     def _alone(self, target: Target) -> Mapping[str, Verdict]:
@@ -64,9 +72,12 @@ class Predictor:
         return self._verdicts_alone[target]
 
     def _judge_alone(self, target: Target) -> Mapping[str, Verdict]:
+        if not self.book.route.places:
+            return parser_verdicts(self.graph, self.nodes, target.armnn, self.book)
         by_node = {node: self.verdict(node, target) for node in self._distinct}
         verdicts = {operator_id: by_node[node] for operator_id, node in self.nodes.items()}
         verdicts.update(self._not_offered(target))
+        verdicts.update({key: once_pruned(verdicts[key], target) for key in self._pruned})
         for operator_id in self.faults.unprepared:
             verdicts[operator_id] = self._unprepared(operator_id, verdicts[operator_id])
         for operator_id, reason in self.faults.reasons.items():
@@ -130,7 +141,7 @@ class Predictor:
         placements = {operator_id: verdict.placement for operator_id, verdict in verdicts.items()}
         partition_of = {key: number for number, group in enumerate(self._partition(target)) for key in group}
         for operator_id in at_risk:
-            if not verdicts[operator_id].fatal:
+            if not verdicts[operator_id].fatal and operator_id not in self._pruned:
                 operator, node = self.graph.operator(operator_id), _under(self.nodes[operator_id], target)
                 site = Site(self.graph, operator, node, placements, partition_of, self._held)
                 yield operator_id, self._in_place(site, verdicts[operator_id], target.armnn)

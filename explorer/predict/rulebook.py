@@ -34,7 +34,7 @@ _INHERITED_STAGES = ("validate", "optimize", "load", "run")  # Decided by the ba
 _OTHERS = "others"  # In place of a rule's operators: every type that the route does not read.
 _REQUIRED = {"id", "operators", "stage", "when", "message", "source", "cause"}
 _OPTIONAL = {"backends", "effect", "why", "since", "fixed_in", "confirmed", "rewrites"}
-_SPEC_KEYS = {"label", "inputs", "outputs", "constants", "activation", "lowering", "skip", "delegated"}
+_SPEC_KEYS = {"label", "inputs", "outputs", "constants", "activation", "lowering", "skip", "delegated", "unread"}
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ class OperatorSpec:
     lowering: str | None
     skip: tuple[str, ...]  # Rules for `all` operators that do not hold for this one.
     delegated: bool  # False where the delegate has no visitor, and the entry only names the roles.
+    unread: tuple[str, ...] = ()  # Roles that are neither connected to its layer nor read.
 
     def roles(self, inputs: int, outputs: int) -> tuple[str, ...]:
         return _spread(self.inputs, inputs, "input") + _spread(self.outputs, outputs, "output")
@@ -228,6 +229,7 @@ def _spec(name: str, entry: object, document: Entry, default: OperatorSpec) -> O
         lowering=_choice(entry, "lowering", tuple(LOWERINGS), default.lowering),
         skip=_names(entry, "skip", default.skip),
         delegated=_typed(entry, "delegated", bool, True),
+        unread=_names(entry, "unread", default.unread),
     )
 
 
@@ -257,13 +259,13 @@ def _rule(entry: Entry, replaced: Rule | None) -> Rule:
     )
     if rule.backends and stage in _STAGES_WITHOUT_BACKEND:
         raise entry.error(f"no backend is asked at the {stage} stage")
-    if rule.when.needs_site and stage in ("visit", "validate"):
-        raise entry.error("a condition on an operator's neighbours cannot decide whether it is delegated")
     return rule
 
 
 def _check_names(rule: Rule, book: Rulebook) -> None:
     """Catch misspellings, which would otherwise make a rule that never fires."""
+    if rule.when.needs_site and rule.stage in ("visit", "validate") and book.route.places:
+        raise rule.entry.error("a condition on an operator's neighbours cannot decide whether it is delegated")
     types = book.operators_of(rule)
     specs = [book.spec(name) for name in types]
     roles = {role.rstrip("*") for spec in specs for role in spec.inputs + spec.outputs} | {"inputs", "outputs"}

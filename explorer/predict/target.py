@@ -30,6 +30,7 @@ class Route:
     fallback: bool = False  # TFLite runs what Arm NN refuses. Without that, every refusal is fatal.
     prepared: bool = False  # TFLite prepares the graph first.
     confirmed: bool = False  # The lab runs it.
+    places: bool = True  # Its rules cover the backends. Without that, they say only what its parser refuses.
     inherits: str | None = None  # The route whose operand roles and backends' rules it shares.
     instead: Mapping[str, str] = field(default_factory=dict)  # Routes to try if it fails, each with its advice.
 

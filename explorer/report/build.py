@@ -117,6 +117,12 @@ def _headline(prediction: Prediction, target: Target, summary: Summary, findings
             return f"Fails on {backends}: {why.rstrip('.')}."
         others = f", as would {summary.fatal - 1:,} more" if summary.fatal > 1 else ""
         return f"Fails to load on {backends}: {prediction.graph.operator(blocker).label} {blocker} stops it{others}."
+    if not target.route.places and prediction.outcome == "loads":
+        return f"Loads on {backends}. Where each operator runs is not known."
+    if not target.route.places and target.armnn >= choices().first_predicted:
+        return (
+            f"No rule of {target.route.words} refuses it. Whether {','.join(target.backends)} runs it is not predicted."
+        )
     if prediction.outcome == "unknown":
         unknown = summary.placements.get(None, 0)
         return f"Not predicted on {backends} with Arm NN {target.armnn}: no rules cover {count(unknown, 'operator')}."

@@ -105,7 +105,8 @@ def _rewrites(root: Root, cases: list[Case], graph: Graph, book: Rulebook) -> tu
     for case in {(case.reason.rule, case.reason.slot, case.operator.type): case for case in cases}.values():
         rule, tensor = book.rules.get(case.reason.rule or ""), blamed(graph, case.operator, case.reason)
         dtype = tensor.dtype if tensor and root.cause == "data-type" else None
-        if root.kind != "wrong-values":  # Only the rule knows what cures those.
+        # Only the rule knows what cures wrong values, and the advice that offers itself is about TFLite files.
+        if root.kind != "wrong-values" and graph.format == "tflite":
             ids += advice.offered(roots=root.kind, causes=root.cause, dtypes=dtype)
             ids += advice.offered(roots=root.kind, causes=root.cause, dtypes=dtype, operators=case.operator.type)
         ids += rule.rewrites if rule else ()

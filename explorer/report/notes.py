@@ -57,6 +57,7 @@ def notes_on(prediction: Prediction, target: Target, summary: Summary, macs: Map
         _not_predicted(prediction, target),
         _foreign_kernels(prediction.graph) if target.route.fallback else None,
         _free_dimensions(prediction) if target.route.prepared else None,
+        None if target.route.places else _shapes_needed(prediction.graph, target),
         Finding("note", "quantization", *_SCHEME_NOTES[summary.scheme]) if summary.scheme in _SCHEME_NOTES else None,
     ]
     return tuple(filter(None, notes))
@@ -103,6 +104,8 @@ def _not_predicted(prediction: Prediction, target: Target) -> Finding | None:
     vendors = [name for name in target.backends if name not in choices().predicted_backends]
     if target.armnn < choices().first_predicted:
         why = f"The rules start at Arm NN {choices().first_predicted}, and {target.armnn} is older."
+    elif not target.route.places:
+        why = f"No rule of {target.route.words} refuses them. Its layers are not judged against the backends."
     elif vendors:
         why = f"There are no rules for {listing(vendors)}, which would be asked about them."
     else:
@@ -125,6 +128,18 @@ def _foreign_kernels(graph: Graph) -> Finding | None:
     )
     operators = tuple(operator.id for operator in custom)
     return Finding("note", "setup", "It needs custom or Flex kernels", explanation, operators, confirmed=False)
+
+
+def _shapes_needed(graph: Graph, target: Target) -> Finding | None:
+    inputs = [graph.subgraphs[0].tensors[index] for index in graph.subgraphs[0].inputs]
+    free = listing(f"{tensor.name!r} ({tensor.type_and_shape})" for tensor in inputs if tensor.signature)
+    explanation = (
+        f"Unless the application gives {target.route.words} a shape for {free}, as ExecuteNetwork's -s does, it stops "
+        'with "The parser does not support dynamic tensor". This report assumes that it does, and counts each free '
+        "dimension as 1 in costs."
+    )
+    title, rewrites = "Its free input dimensions must be given", in_order(["onnx-state-shapes"])
+    return Finding("warning", "dynamic-shape", title, explanation, (), rewrites, confirmed=False) if free else None
 
 
 def _free_dimensions(prediction: Prediction) -> Finding | None:

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from explorer.model import Graph
 from explorer.predict.node import Node
 from explorer.predict.predictor import Predictor
-from explorer.predict.rulebook import Rulebook
-from explorer.predict.target import Target, choices
+from explorer.predict.rulebook import Rulebook, load_rulebook
+from explorer.predict.target import Target, choices, routes_for
 from explorer.predict.verdict import Verdict
 from explorer.report.build import report_from
 from explorer.report.types import Report
@@ -70,6 +70,14 @@ def other_targets(
             return
         report = report_from(predictor, own.log, target, own.target_sources)
         yield [_renamed(report, release, own) for release in releases]
+
+
+def other_routes(own: Report, graph: Graph) -> Iterator[Report]:
+    """On the same backends and release, if that is affordable."""
+    for via in routes_for(graph.format) if 10 * len(own.verdicts) <= _WORK else ():
+        if via != own.target.via:
+            predictor, sources = Predictor.of(graph, load_rulebook(via=via)), {**own.target_sources, "via": "argument"}
+            yield report_from(predictor, own.log, replace(own.target, via=via), sources)
 
 
 def _nearest_first(

@@ -77,6 +77,8 @@ def title(root: Root, cases: Cases, origins: Origins | None) -> str:
 def _subject(root: Root, labels: str, origins: Origins | None) -> str:
     if root.kind in _SCHEMES:
         return _SCHEMES[root.kind][0]
+    if root.kind == "rule" and root.cause == "operator" and not root.detail and " and " in labels:
+        return f"{labels} are not implemented"
     if root.kind == "rule":
         return f"{labels} {_SUBJECTS.get(root.cause, '')}".rstrip()
     what = root.detail or "5-D or higher"
@@ -105,7 +107,8 @@ def explanation(root: Root, cases: Cases, origins: Origins | None, route: Route)
 def _story(root: Root, lead: Case, origins: Origins | None) -> list[str]:
     where = f" on {lead.reason.backend}" if lead.reason.backend else ""
     meaning = lead.reason.meaning or lead.reason.message or "It is refused, and no reason is given."
-    example = f"{lead.operator.label} {lead.operator.id}{where}: {meaning}"
+    name = f" ({lead.operator.name!r})" if lead.operator.name else ""
+    example = f"{lead.operator.label} {lead.operator.id}{name}{where}: {meaning}"
     entry = str(origins or "")
     if root.kind in _SCHEMES:
         return [_SCHEMES[root.kind][1], example]

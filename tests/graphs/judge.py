@@ -105,10 +105,10 @@ def _fatal_faults(operators: Json, run: Json, fatal: set[str], asserts: set[str]
         ours = [reason["message"] for reason in operators[name]["reasons"] if reason.get("fatal", True)]
         if name not in fatal:
             yield "fatal missed", name, real
-        elif "RuntimeError" in real and not any(message and _occurs(message, real) for message in ours):
+        elif "RuntimeError" in real and not any(message and occurs(message, real) for message in ours):
             yield "fatal message", name, real
 
 
-def _occurs(message: str, text: str) -> bool:
+def occurs(message: str, text: str) -> bool:
     """Spacing is free, and "..." stands for what a prediction cannot know, such as a layer's name."""
     return all("".join(part.split()) in "".join(text.split()) for part in message.split("..."))

@@ -5,6 +5,7 @@ import pytest
 import explorer
 from explorer.errors import ExplorerError
 from explorer.predict.rulebook import load_rulebook
+from explorer.predict.target import choices
 from explorer.report.advice import all_rewrites
 from explorer.report.reference import explain, reference_markdown
 from tests.helpers import command, rules_fired, sample
@@ -80,4 +81,6 @@ def test_explain_lists_an_operators_rules(capsys):
 
 def test_the_reference_is_up_to_date():
     """Make it again with `explorer explain --reference > docs/rules.md`."""
-    assert (TESTS.parent / "docs" / "rules.md").read_text() == reference_markdown(load_rulebook())
+    assert (TESTS.parent / "docs" / "rules.md").read_text() == reference_markdown(
+        *(load_rulebook(via=via) for via in choices().routes)
+    )

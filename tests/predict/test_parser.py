@@ -55,6 +55,15 @@ def test_the_delegate_is_not_advised_where_it_fails_too(tmp_path):
     assert [operator["id"] for operator in report["operators"] if operator["log_lines"]] == ["0:19"]
 
 
+@pytest.mark.parametrize("name", ["parser-operator", "parser-gelu", "parser-compares-scales", "parser-requantizes"])
+def test_a_parser_error_shows_the_route_and_finds_its_node(name, tmp_path):
+    log = log_of(REAL["CpuAcc"][name]["log"], tmp_path)
+    report = explorer.analyze(model_named(name, tmp_path), logs=[log]).to_dict()
+    assert report["target"]["via"] == "parser"
+    assert report["operators"][0]["log_lines"]
+    assert rules_fired(report) == {name}
+
+
 @pytest.mark.parametrize(("flags", "via"), [("", "parser"), ("-T parser", "parser"), ("-T delegate", "delegate")])
 def test_execute_network_takes_the_parser_unless_told_otherwise(flags, via, tmp_path):
     log = log_of(f"$ ./ExecuteNetwork -m m.tflite {flags} -c CpuAcc\nInfo: ArmNN v33.0.0\n", tmp_path)

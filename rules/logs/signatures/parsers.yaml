@@ -22,6 +22,25 @@ signatures:
     title: "the TfLite parser does not have {layer}"
     meaning: "The parser must understand every operator in the model. The delegate would leave {layer} to TFLite."
     rewrites: [use-the-delegate, try-newer-release]
+  - id: parser-operator-code
+    stage: visit
+    role: failure
+    tool: TfLite parser
+    match: "Failed to parse operator #{node:word} within subgraph #{subgraph:word} error: Operator code {} is out of range"
+    cause: operator
+    title: "the TfLite parser does not know operator {node}"
+    meaning: "Operator {node} is newer than the TFLite schema that the parser was built with, and the parser has no fallback."
+    rewrites: [use-the-delegate, try-newer-release]
+  - id: parser-quantization
+    stage: visit
+    role: failure
+    tool: TfLite parser
+    match: [":0:{node:word}: Input 0 and Input 1 must have the same quantization space",
+            ":0:{node:word}: Input 0 and Output 0 must have the same quantization space"]
+    cause: quantization
+    title: "the TfLite parser wants one scale for the tensors of operator {node}"
+    meaning: "The parser wants the same scale and zero point on this operator's tensors, though TFLite does not."
+    rewrites: [use-the-delegate]
   - id: parser-fails
     role: failure
     tool: TfLite parser
@@ -42,22 +61,75 @@ signatures:
   - id: onnx-operator
     role: failure
     tool: ONNX parser
-    match: "Unsupported operation {layer:word} for node '{name}'"
+    match: "Unsupported operation {layer:word} for node '{node_name}'"
     cause: operator
     title: "the ONNX parser does not have the operator {layer}"
-    meaning: "It knows about twenty operators, has no fallback and is marked for deprecation. It stops at the node {name}."
+    meaning: "It knows about twenty operators, has no fallback and is marked for deprecation. It stops at the node {node_name}."
     rewrites: [leave-onnx]
   - id: onnx-type
     role: failure
     tool: ONNX parser
-    match: ["Datatype {dtype:word} is not valid for tensor '{name}' of node '{layer}'",
-            "'{dtype:word}' is not a currently supported datatype for tensor {name:word}"]
+    match: ["Datatype {dtype:word} is not valid for tensor '{tensor_name}' of node '{node_name}'",
+            "'{dtype:word}' is not a currently supported datatype for tensor {tensor_name}. Supported",
+            "'{dtype:word}' is not a currently supported datatype for tensor {tensor_name:word}"]
     cause: data-type
-    title: "the ONNX parser does not take the {dtype} tensor that {layer} reads"
+    title: "the ONNX parser does not take the {dtype} tensor {tensor_name}"
     meaning: >-
-      The tensor {name} is {dtype}, where the parser needs FLOAT. The type is part of the model, so feeding it other
+      The tensor {tensor_name} is {dtype}, where the parser needs FLOAT. The type is part of the model, so feeding it other
       values cannot help. The parser has no fallback and is marked for deprecation.
     rewrites: [leave-onnx]
+  - id: onnx-not-constant
+    role: failure
+    tool: ONNX parser
+    match: ["should be constant in Conv layer '{node_name}'", "should be constant in BatchNormalization node '{node_name}'",
+            "should be constant in node '{node_name}'", "for Input C of Gemm. Input '{tensor_name}' in '{node_name}'"]
+    cause: non-constant
+    title: "the ONNX parser needs a constant where the node {node_name} has a computed operand"
+    meaning: "It takes weights and biases only from the file, and has no fallback."
+    rewrites: [leave-onnx]
+  - id: onnx-shape
+    role: failure
+    tool: ONNX parser
+    match: ["only supports 2D convolution and Conv layer '{node_name}'", "Invalid input shape '{tensor_name}' in Reshape layer '{node_name}'",
+            "and bias of following Add node '{node_name}'", "Broadcast is only supported for scalar or 1D tensors in Add node '{node_name}'",
+            "can be converted to 1D and tensor '{tensor_name}'"]
+    cause: shape
+    title: "the ONNX parser does not take the shape of an operand"
+    meaning: "It has no fallback, and is marked for deprecation."
+    rewrites: [leave-onnx]
+  - id: onnx-parameter
+    role: failure
+    tool: ONNX parser
+    match: ["Error parsing Convolution node: {node_name}. The 'group'", "dimensions in FlattenLayer '{node_name}'",
+            "Value not found for Constant node '{node_name}'", "Invalid auto_pad attribute for node {node_name}. Only"]
+    cause: parameter
+    title: "the ONNX parser does not take an attribute of the node {node_name}"
+    meaning: "It has no fallback, and is marked for deprecation."
+    rewrites: [leave-onnx]
+  - id: onnx-constant-type
+    role: failure
+    tool: ONNX parser
+    match: "Data type not support for Constant node '{node_name}'"
+    cause: data-type
+    title: "the ONNX parser does not take the type of the constant {node_name}"
+    meaning: "A Constant node must be FLOAT or INT64."
+    rewrites: [leave-onnx]
+  - id: onnx-no-data
+    role: failure
+    tool: ONNX parser
+    match: "The number of data provided (0) does not match the tensor '{tensor_name}'"
+    cause: parameter
+    title: "the ONNX parser finds no data for {tensor_name}"
+    meaning: "It does not read weights that are stored in a separate file."
+    rewrites: [onnx-embed-data, leave-onnx]
+  - id: onnx-free-input
+    role: failure
+    tool: ONNX parser
+    match: "The parser does not support dynamic tensor, please specify input shape for {name:word}"
+    cause: dynamic-shape
+    title: "the ONNX parser was given no shape for an input with a free dimension"
+    meaning: "Give it one, as ExecuteNetwork's -s does, or fix the shape in the file."
+    rewrites: [onnx-state-shapes]
   - id: tensorflow-operator
     role: failure
     match: "Unsupported operation {layer:word} in tensorflow::GraphDef"

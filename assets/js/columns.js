@@ -60,7 +60,7 @@ export function csvOf(operators, { model, result }) {
     fatal: (_, verdict) => verdict.fatal,
     evidence: (_, verdict) => verdict.evidence,
     confirmed: (_, verdict) => verdict.confirmed,
-    name: (operator) => outputsOf(operator)[0]?.tensor.name,
+    name: (operator) => operator.name || outputsOf(operator)[0]?.tensor.name,
     inputs: (operator) => listed(inputsOf(operator), "type"),
     outputs: outputOf,
     macs: (operator) => macsOf(model, operator),

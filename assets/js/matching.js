@@ -23,7 +23,8 @@ const FIELDS = {
   dtype: (operator, pattern) => inOperands(operator, pattern, "type", ""),
   message: (_, pattern, { reasons }) =>
     reasons.length && reasons.flatMap(reasonTexts).find(([, text]) => text && pattern.test(text)),
-  name: (operator, pattern) => inOperands(operator, pattern, "name", " name"),
+  name: (operator, pattern) =>
+    pattern.test(operator.name) ? ["name", operator.name] : inOperands(operator, pattern, "name", " name"),
 };
 const NAMED_FIELD = new RegExp(`^(${Object.keys(FIELDS).join("|")}):(.*)`, "i");
 

@@ -15,7 +15,7 @@ function readSubgraph(payload, subgraph, shared) {
     const [type, quantization, kind, values] = fields.map((position) => shared[position]);
     return { name, type, quantization, kind, values, producer: null, readers: [], end: null };
   });
-  const operators = payload.operators.map(([label, inputs, outputs, options, roles, calls], index) => {
+  const operators = payload.operators.map(([label, inputs, outputs, options, roles, calls, name], index) => {
     // An optional operand that is left out has no tensor.
     const operands = [...inputs, ...outputs].map((tensor, slot) => ({
       slot,
@@ -23,7 +23,7 @@ function readSubgraph(payload, subgraph, shared) {
       isInput: slot < inputs.length,
       role: shared[roles][slot] ?? (slot < inputs.length ? "input" : "output"),
     }));
-    const operator = { id: `${subgraph}:${index}`, subgraph, index, label: shared[label], operands };
+    const operator = { id: `${subgraph}:${index}`, subgraph, index, label: shared[label], name, operands };
     for (const { tensor, isInput } of operands) {
       if (tensor && !isInput) tensor.producer = operator;
       else if (tensor && tensor.readers.at(-1) !== operator) tensor.readers.push(operator);

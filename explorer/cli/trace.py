@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from explorer.analysis import require_delegate
 from explorer.cli.arguments import Commands, parse_options
 from explorer.errors import ExplorerError
 from explorer.model import read_model
@@ -66,7 +67,9 @@ def _save_capture(settings: Settings, *, force: bool) -> None:
 
     log = Path(settings.output)
     check_destination(log, force=force, sources=[settings.model, settings.delegate])
-    if read_model(Path(settings.model)).stripped:  # A file that is no model gets one message too.
+    graph = read_model(Path(settings.model))  # A file that is no model gets one message too.
+    require_delegate("trace", graph)
+    if graph.stripped:
         raise ExplorerError(f"{settings.model} is stripped, so it cannot run. Trace the original, or an extract.")
     try:
         with whole_file(log) as partial, partial.open("w", encoding="utf-8") as file:

@@ -40,6 +40,8 @@ def make_fault(
         backend=values.get("backend"),
         operator=None if node is None or subgraph is None else f"{subgraph}:{node}",
         certain=(lent or signature).certain,
+        node_name=values.get("node_name"),
+        tensor_name=values.get("tensor_name"),
     )
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from explorer.logs.blame import blame
+from explorer.logs.by_name import named_by, names_a_part, stopped_by
 from explorer.logs.counts import Miscount, delegated_in, impossible_totals, miscount, ruled_out
 from explorer.logs.fit import Operands, can_be, operands_of
 from explorer.logs.moves import move_layers
@@ -14,7 +15,7 @@ from explorer.logs.placement import Doubt, Evidence, place
 from explorer.logs.types import Log, Severity
 from explorer.predict.partition import partitions
 from explorer.predict.target import Target
-from explorer.predict.verdict import Outcome, Prediction
+from explorer.predict.verdict import Outcome, Prediction, Verdict
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Reconciled:
 def reconcile(log: Log, prediction: Prediction, target: Target) -> Reconciled:
     if log.backends and log.backends != target.backends and _list_is_stated(log):
         return Reconciled(prediction, set_aside="other-backends")
+    if not target.route.places:
+        return _by_name(log, prediction)
     graph = prediction.graph
     nodes = [operands_of(graph, operator) for operator in graph.operators()]
     seen = observe(log.measured, graph)
@@ -57,6 +60,20 @@ def reconcile(log: Log, prediction: Prediction, target: Target) -> Reconciled:
         miscount=miscount(log, graph, delegated) if all_placed else None,
         unproven=None if seen.backends or log.measured.handovers else _unproven(log, prediction, evidence),
     )
+
+
+def _by_name(log: Log, prediction: Prediction) -> Reconciled:
+    verdicts, lines = dict(prediction.verdicts), {}
+    if log.outcome == "loads":
+        verdicts |= {key: Verdict(None, confirmed=False) for key, verdict in verdicts.items() if verdict.fatal}
+    for fault in filter(names_a_part, log.faults):
+        found = named_by(fault, prediction.graph)
+        if not found:
+            return Reconciled(prediction, strays=fault.lines, set_aside="other-model")
+        key = next((operator for operator in found if verdicts[operator.id].fatal), found[0]).id
+        verdicts[key], lines[key] = stopped_by(fault, verdicts[key], alone=len(found) == 1), fault.lines
+    outcome = prediction.outcome if log.outcome == "unknown" else log.outcome
+    return Reconciled(replace(prediction, outcome=outcome, verdicts=verdicts), lines, log.outcome != "unknown")
 
 
 def _list_is_stated(log: Log) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from explorer.errors import ExplorerError
 from explorer.model.graph import Graph
 from explorer.model.integrity import check_integrity
-from explorer.model.other_files import HEAD_BYTES, describe
+from explorer.model.other_files import HEAD_BYTES, describe, is_onnx
 from explorer.model.tables import BrokenFileError, TooLargeError
 from explorer.model.tflite_reader import read_tflite
 
@@ -25,11 +25,15 @@ def read_model(path: Path, name: str | None = None) -> Graph:
             head = file.read(HEAD_BYTES)
             if not head:
                 raise ExplorerError(f"{shown} is empty.")
-            if head[4:8] != b"TFL3":
+            is_tflite = head[4:8] == b"TFL3"
+            if not is_tflite and not is_onnx(head):
                 raise ExplorerError(f"{shown} is not a TFLite model: it is {describe(head)}.")
             # The mapping closes with its last view, which an exception's traceback may still hold.
             mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        graph = read_tflite(np.frombuffer(mapped, np.uint8), name or path.name, lambda: _release(mapped))
+        if is_tflite:
+            graph = read_tflite(np.frombuffer(mapped, np.uint8), name or path.name, lambda: _release(mapped))
+        else:
+            graph = _read_onnx(mapped, name or path.name, shown)
         check_integrity(graph)
     except OSError as error:
         raise ExplorerError(f"Cannot read {shown}: {(error.strerror or str(error)).lower()}.") from None
@@ -38,6 +42,16 @@ def read_model(path: Path, name: str | None = None) -> Graph:
     except BrokenFileError as error:
         raise ExplorerError(f"{shown} is damaged: {error}.") from None
     return graph
+
+
+def _read_onnx(mapped: mmap.mmap, name: str, shown: str) -> Graph:
+    try:
+        from explorer.model.onnx_reader import read_onnx
+    except ImportError as error:
+        raise ExplorerError(
+            f"{shown} is an ONNX model, which needs the onnx extra: pip install 'armnn-explorer[onnx]' ({error})."
+        ) from None
+    return read_onnx(memoryview(mapped), name)
 
 
 def _release(mapped: mmap.mmap) -> None:

@@ -7,11 +7,13 @@ import struct
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 ABSENT = -1  # In Operator.inputs: an optional operand that is left out.
 LITERAL_LIMIT = 256  # Constants of up to this many bytes (shapes, axes, paddings) keep their values.
+UNKNOWN_TYPE = "UNKNOWN"  # The dtype of a tensor that neither the file nor shape inference gives one.
 
+ShapeSource: TypeAlias = Literal["file", "inference"]
 OptionValue: TypeAlias = bool | int | float | str | tuple[int, ...]
 
 _STRUCT_CODES = {
@@ -57,6 +59,8 @@ class Tensor:
     stored_bytes: int = 0
     literal: bytes | None = None
     precomputed: bool = False  # Not stored in the file, but computed once by the runtime while it prepares.
+    external: bool = False  # Its data is in another file, which is never opened.
+    shape_from: ShapeSource | None = "file"  # None where even the rank is not known, and `shape` is empty.
 
     @property
     def values(self) -> tuple[float, ...] | None:
@@ -79,7 +83,7 @@ class Tensor:
     def type_and_shape(self) -> str:
         """For example `int64[?,16]`."""
         sizes = ",".join("?" if size < 0 else str(size) for size in self.signature or self.shape)
-        return f"{self.dtype.lower()}[{sizes}]"
+        return f"{self.dtype.lower()}[{sizes if self.shape_from else '...'}]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +97,7 @@ class Operator:
     custom_name: str | None = None
     code: int = -1
     version: int = 1
+    name: str = ""  # The node's own, in a format that has such names.
     id: str = field(init=False, repr=False, compare=False)  # Kept, since every later stage looks things up by it.
 
     def __post_init__(self) -> None:

@@ -1,4 +1,4 @@
-"""Says what a file is when it is not a TFLite model, from its first bytes."""
+"""Says what a file is when it is no model that we read, from its first bytes."""
 
 from __future__ import annotations
 
@@ -31,9 +31,13 @@ _KINDS = (
     (rb'.{4}\0{4}\{\s*"', f"safetensors weights, which hold no graph; load them into their model and {_CONVERT}"),
     (rb"\x80[\x02-\x05]", f"a Python pickle, such as a PyTorch checkpoint; {_CONVERT}"),
     (rb"\x08\x01\x12[\x80-\xff]+[\0-\x7f]\x0a", f"a TensorFlow SavedModel; {_CONVERT}"),
-    (rb"\x08[\x03-\x14][\x12\x1a\x22\x28\x32\x3a\x42]", f"an ONNX model; {_CONVERT}"),
     (rb"\x0a.{1,5}\x0a.[ -~]+\x12.(Placeholder|Const|NoOp)", f"a TensorFlow frozen graph; {_CONVERT}"),
 )
+
+
+def is_onnx(head: bytes) -> bool:
+    """It starts with its IR version, and then another of a model's fields."""
+    return re.match(rb"\x08[\x03-\x1f][\x12\x1a\x22\x28\x32\x3a\x42]", head) is not None
 
 
 def describe(head: bytes) -> str:

@@ -47,7 +47,7 @@ def distinct_nodes(graph: Graph, book: Rulebook) -> dict[str, Node]:
         forms.append(-1)  # Where ABSENT points.
         for operator in subgraph.operators:
             operands = [forms[tensor] for tensor in operator.inputs + operator.outputs]
-            key = (operator.type, operator.custom_name, len(operator.inputs), *operands, *operator.options.values())
+            key = (operator.type, operator.custom_name, len(operator.inputs), *operands, *operator.options.items())
             if key not in shared:
                 shared[key] = node_of(subgraph, operator, book)
             nodes[operator.id] = shared[key]

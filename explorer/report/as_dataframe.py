@@ -23,6 +23,8 @@ def report_to_dataframe(report: Report) -> DataFrame:
     for operator in report_to_dict(report)["operators"]:
         reasons = sorted(operator["reasons"], key=lambda reason: not reason["fatal"])
         main = reasons[0] if reasons else {}
-        rows.append([*(operator[key] for key in _FROM_JSON), main.get("cause"), main.get("meaning"), reasons])
-    frame = pandas.DataFrame(rows, columns=[*_FROM_JSON, "cause", "why", "reasons"])
+        rows.append(
+            [*(operator[key] for key in _FROM_JSON), main.get("cause"), main.get("meaning"), reasons, operator["name"]]
+        )
+    frame = pandas.DataFrame(rows, columns=[*_FROM_JSON, "cause", "why", "reasons", "name"])
     return frame.astype({"fatal": bool, "confirmed": bool, "compute_share": float, "time_ms": float}).set_index("id")

@@ -58,7 +58,10 @@ def facts(report: Report) -> Iterator[tuple[str, str]]:
         yield "Verdict", "from the log"
     else:
         yield "Verdict", "predicted" + ("" if report.confirmed else f"; unconfirmed by running {route.words}")
-    if summary := report.summary:
+    if report.summary and not route.places:
+        others = report.summary.operators - report.summary.fatal
+        yield "Placement", f"{report.summary.fatal:,} refused; the backends are not judged for the other {others:,}"
+    elif summary := report.summary:
         nowhere = "refused" if report.outcome == "fails" and not route.fallback else "not known"
         places = ", ".join(f"{number:,} {place or nowhere}" for place, number in summary.placements.items())
         once = "once it loads: " if report.outcome == "fails" else ""

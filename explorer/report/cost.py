@@ -13,6 +13,8 @@ _RECURRENT = {"LSTM", "RNN", "SVDF", "UNIDIRECTIONAL_SEQUENCE_LSTM", "UNIDIRECTI
 _RECURRENT |= {"BIDIRECTIONAL_SEQUENCE_LSTM", "BIDIRECTIONAL_SEQUENCE_RNN"}
 _MULTIPLYING = {"CONV_2D", "CONV_3D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED", "BATCH_MATMUL", *_RECURRENT}
 _MULTIPLYING |= {"TRANSPOSE_CONV", "CONV_3D_TRANSPOSE"}
+_ONNX_MULTIPLYING = {"Conv", "ConvInteger", "ConvTranspose", "Gemm", "MatMul", "MatMulInteger"}
+_MULTIPLYING |= _ONNX_MULTIPLYING
 
 
 def count_macs(graph: Graph) -> dict[str, int]:
@@ -31,6 +33,8 @@ def count_macs(graph: Graph) -> dict[str, int]:
 
 def _macs(operator: Operator, inputs: list[Tensor], output: Tensor) -> int:
     weights = inputs[1]
+    if operator.type in _ONNX_MULTIPLYING:
+        return _onnx_macs(operator, inputs[0], weights, output)
     if operator.type in _RECURRENT:
         steps = math.prod(inputs[0].shape[:-1])
         return steps * sum(tensor.elements for tensor in inputs[1:] if len(tensor.shape) == 2 and not tensor.variable)
@@ -39,6 +43,18 @@ def _macs(operator: Operator, inputs: list[Tensor], output: Tensor) -> int:
     if operator.type in ("TRANSPOSE_CONV", "CONV_3D_TRANSPOSE"):
         return inputs[2].elements * weights.elements // inputs[2].shape[-1]
     return output.elements * weights.elements // output.shape[-1]
+
+
+def _onnx_macs(operator: Operator, data: Tensor, weights: Tensor, output: Tensor) -> int:
+    """Counted from the weights where there are any, since theirs is the one shape that is always known."""
+    if operator.type.startswith("Conv"):
+        image = data if operator.type == "ConvTranspose" else output
+        return math.prod(image.shape[:1] + image.shape[2:]) * weights.elements
+    if operator.options.get("transA"):
+        return math.prod(data.shape[1:]) * weights.elements
+    if len(weights.shape) == 2:
+        return math.prod(data.shape[:-1]) * weights.elements
+    return output.elements * data.shape[-1]
 
 
 def crossing_tensors(subgraph: Subgraph, operator: Operator, verdicts: Mapping[str, Verdict]) -> Iterable[Tensor]:

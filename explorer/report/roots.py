@@ -37,6 +37,8 @@ def blamed(graph: Graph, operator: Operator, reason: Reason) -> Tensor | None:
     """The tensor at fault. Of two whose types differ, that is the one of an unusual type."""
     operands = _operands(graph.subgraphs[operator.subgraph], operator)
     named = None if reason.slot is None else operands[reason.slot]
+    if graph.format != "tflite":  # There, shapes and indices are INT64 by rule, and no fault of the operator's.
+        return named
     if reason.cause != "data-type" or (named and named.dtype not in _ORDINARY_TYPES):
         return named
     return next((t for t in operands if t and t.dtype not in _ORDINARY_TYPES), named)
@@ -58,6 +60,8 @@ def root_of(operator: Operator, reason: Reason, tracer: Tracer) -> Root:
         return Root("element-type", reason.cause, tensor.dtype)
     if tensor and reason.cause == "shape" and len(tensor.shape) >= LOWEST_HIGH_RANK:
         return Root("high-rank", reason.cause)
+    if reason.cause == "operator" and tracer.graph.format != "tflite":  # One cure for all: another format.
+        return Root("rule", reason.cause)
     # Not by rule: two backends word one fault differently, and one rule covers all that is not implemented.
     shared = f"{reason.label or operator.label} {reason.stage}"
     return Root("rule", reason.cause, operator.label if reason.cause == "operator" else shared)

@@ -74,14 +74,6 @@ rewrites:
     explanation: The delegate leaves what it does not support to TFLite. ExecuteNetwork uses the parser unless told otherwise.
     snippets:
       - {label: ExecuteNetwork, language: shell, code: ExecuteNetwork -m model.tflite -T delegate -c GpuAcc -c CpuAcc}
-  leave-onnx:
-    title: Convert the model to TFLite and use the delegate
-    changes: conversion
-    explanation: >-
-      The ONNX parser covers small image models only, and cannot run a transformer. Export to TFLite from the original
-      framework, with fixed input shapes and INT32 ids, then check that file.
-    snippets:
-      - {label: Shell, language: shell, code: explorer check model.tflite --backends GpuAcc}
   leave-old-parsers:
     title: Convert the model to TFLite and use the delegate
     changes: conversion

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import os
 import pickle
 import signal
@@ -10,7 +11,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -64,3 +65,11 @@ def cap_memory() -> None:
         share = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") * 3 // 4
         soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
         resource.setrlimit(resource.RLIMIT_DATA, (share if soft < 0 else min(share, soft), hard))
+
+
+def litert_interpreter(*, xnnpack: bool, **model: str | bytes) -> Any:
+    """Only for the other process. `model` is LiteRT's `model_path` or `model_content`."""
+    litert = importlib.import_module("ai_edge_litert.interpreter")
+    kinds = litert.OpResolverType
+    kernels = kinds.AUTO if xnnpack else kinds.BUILTIN_WITHOUT_DEFAULT_DELEGATES
+    return litert.Interpreter(**model, experimental_op_resolver_type=kernels)

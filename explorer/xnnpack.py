@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import importlib
 from functools import lru_cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-from explorer.apart import CannotRun, apart
+from explorer.apart import CannotRun, apart, litert_interpreter
 from explorer.model import Graph
 from explorer.report.types import Xnnpack
 from explorer.report.wording import listing
@@ -52,10 +51,7 @@ def _ask(model: Path, _changed: int) -> frozenset[int] | str:
 
 def _load(model: Path, with_xnnpack: bool) -> frozenset[int]:
     """In the subprocess. LiteRT applies XNNPACK as it allocates."""
-    litert = importlib.import_module("ai_edge_litert.interpreter")
-    kinds = litert.OpResolverType
-    kernels = kinds.AUTO if with_xnnpack else kinds.BUILTIN_WITHOUT_DEFAULT_DELEGATES
-    interpreter = litert.Interpreter(model_path=str(model), experimental_op_resolver_type=kernels)
+    interpreter = litert_interpreter(model_path=str(model), xnnpack=with_xnnpack)
     interpreter.allocate_tensors()
     if not hasattr(interpreter, "_get_ops_details"):  # It is private, so a later LiteRT may drop it.
         raise SystemExit("this LiteRT does not list its operators")

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import atexit
 import contextlib
-import importlib
 import os
 import pickle
 import signal
@@ -21,7 +20,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.apart import cap_memory
+from explorer.apart import cap_memory, litert_interpreter
 
 _SECONDS = 60
 _turn = threading.Lock()
@@ -75,10 +74,8 @@ def answer_all() -> None:
 
 
 def _outputs(content: bytes, most_elements: int) -> list[NDArray[Any]] | None:
-    litert = importlib.import_module("ai_edge_litert.interpreter")
     try:
-        kernels = litert.OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
-        interpreter = litert.Interpreter(model_content=content, experimental_op_resolver_type=kernels)
+        interpreter = litert_interpreter(model_content=content, xnnpack=False)
         for step in (interpreter.allocate_tensors, interpreter.invoke):
             step()
             if any(np.prod(port["shape"], dtype=float) > most_elements for port in interpreter.get_output_details()):

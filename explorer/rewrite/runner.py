@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import importlib
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+
+from explorer.apart import litert_interpreter
 
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 # By signature key. None is the first subgraph where no signature leads to it; its ports go by position.
@@ -27,10 +28,8 @@ def open_model(model: Path, keys: Sequence[str | None]) -> Mapping[str | None, C
 
 
 def new_interpreter(model: Path) -> Any:
-    litert = importlib.import_module("ai_edge_litert.interpreter")
     # Without XNNPACK, which would take other parts of each model and so round them differently.
-    kernels = litert.OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
-    return litert.Interpreter(model_path=str(model), experimental_op_resolver_type=kernels)
+    return litert_interpreter(model_path=str(model), xnnpack=False)
 
 
 def _signature(interpreter: Any, key: str) -> Callable[[Arrays], Arrays]:

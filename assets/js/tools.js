@@ -1,6 +1,6 @@
 // The bar above the graph: tabs, the subgraph menu, and stepping through problems.
 
-import { byId, count, el, fill } from "./dom.js";
+import { byId, count, fill } from "./dom.js";
 import { problems } from "./model.js";
 import { goTo, state, update, watch } from "./store.js";
 import { mountSubgraphs } from "./subgraphs.js";

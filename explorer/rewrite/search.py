@@ -65,10 +65,6 @@ def choose_transforms(allow: Collection[str] = (), skip: Collection[str] = (), e
     return [transform for transform in wanted if transform.exact or not exact]
 
 
-def apply_all(start: Judged, transforms: Sequence[Transform], target: Target, book: Rulebook) -> Result:
-    return Search(target, book).apply_all(start, transforms)
-
-
 @dataclass
 class Search:
     target: Target

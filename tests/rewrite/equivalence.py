@@ -14,7 +14,7 @@ from explorer.predict.target import make_target
 from explorer.rewrite.load import load_draft
 from explorer.rewrite.save import save_draft
 from explorer.rewrite.scoring import judge_draft
-from explorer.rewrite.search import apply_all, choose_transforms
+from explorer.rewrite.search import Search, choose_transforms
 
 
 def seeded(test):
@@ -34,7 +34,7 @@ def assert_equivalent(
     with tempfile.TemporaryDirectory() as folder:
         original, fixed = builder.write(Path(folder, "original.tflite")), Path(folder, "fixed.tflite")
         before = judge_draft(load_draft(original, read_model(original)), target, book)
-        result = apply_all(before, [t for t in choose_transforms(names) if t.id in names], target, book)
+        result = Search(target, book).apply_all(before, [t for t in choose_transforms(names) if t.id in names])
         assert rewrite in result.rewrites, f"it did not fire, or did not help: {before.cost}"
         save_draft(result.judged.draft, fixed)
         assert judge_draft(load_draft(fixed, read_model(fixed)), target, book).cost == result.judged.cost

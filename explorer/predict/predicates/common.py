@@ -48,12 +48,6 @@ def operator_is(node: Node, *, types: Strings) -> Hit | None:
 
 
 @predicate
-def part_of(node: Node, *, types: Strings = ()) -> Hit | None:
-    """It is an extra layer, such as a fused activation, of an operator of these types (or of any)."""
-    return Hit() if node.part_of and (node.part_of in types or not types) else None
-
-
-@predicate
 def switch_on(node: Node, *, name: str) -> Hit | None:
     return Hit() if name in node.switches else None
 

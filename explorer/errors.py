@@ -13,6 +13,11 @@ class ExplorerError(Exception):
     """Something that the user can put right. The message is one line that names the cause."""
 
 
+def os_reason(error: OSError) -> str:
+    """For the end of a sentence, such as "permission denied"."""
+    return (error.strerror or str(error)).lower()
+
+
 def own_fault(error: Exception) -> str:
     """One line for an error that we did not foresee, with enough in it for a bug report."""
     import traceback

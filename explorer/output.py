@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, os_reason
 
 
 def shell_line(words: Iterable[str]) -> str:
@@ -49,7 +49,7 @@ def whole_file(path: Path) -> Iterator[Path]:
         if not is_device:
             partial.replace(path)
     except OSError as error:
-        raise ExplorerError(f"Cannot write {path}: {(error.strerror or str(error)).lower()}.") from None
+        raise ExplorerError(f"Cannot write {path}: {os_reason(error)}.") from None
     finally:
         if not is_device and partial.exists():
             partial.unlink()

@@ -15,7 +15,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, os_reason
 
 SIZE_LIMIT = 1 << 30  # Bytes in one log, after decompression.
 _BLOCK = 1 << 16  # Also the length past which a line is read as several.
@@ -56,7 +56,7 @@ def source_lines(source: Source) -> Iterator[str]:
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise ExplorerError(f"{name} is damaged or truncated gzip data.") from None
     except OSError as error:
-        raise ExplorerError(f"Cannot read {name}: {(error.strerror or str(error)).lower()}.") from None
+        raise ExplorerError(f"Cannot read {name}: {os_reason(error)}.") from None
     if blank:
         raise ExplorerError(f"{name} is empty.")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, os_reason
 from explorer.model.graph import Graph
 from explorer.model.integrity import check_integrity
 from explorer.model.other_files import HEAD_BYTES, describe, is_onnx
@@ -36,7 +36,7 @@ def read_model(path: Path, name: str | None = None) -> Graph:
             graph = _read_onnx(mapped, name or path.name, shown)
         check_integrity(graph)
     except OSError as error:
-        raise ExplorerError(f"Cannot read {shown}: {(error.strerror or str(error)).lower()}.") from None
+        raise ExplorerError(f"Cannot read {shown}: {os_reason(error)}.") from None
     except TooLargeError as error:
         raise ExplorerError(f"{shown} is damaged, or too large to open: {error}.") from None
     except BrokenFileError as error:

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from explorer.analysis import FilePath, Inputs, read_inputs, report_on, rulebook
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, os_reason
 from explorer.output import check_destination, whole_file
 from explorer.rewrite.damage import blaming_damage
 from explorer.rewrite.fix_result import Applied, FixResult, Gain
@@ -105,9 +105,7 @@ def fix_model(
             result = FixResult("fixed", before, after, applied, offered, check, changes)
             return _conclude(result, check, fixed.path, output, request)
     except OSError as error:
-        raise ExplorerError(
-            f"Cannot write {output or 'a temporary file'}: {(error.strerror or str(error)).lower()}."
-        ) from None
+        raise ExplorerError(f"Cannot write {output or 'a temporary file'}: {os_reason(error)}.") from None
 
 
 def _refuse_bad_request(model: Path, output: Path | None, request: Request) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, os_reason
 from explorer.report.wording import listing
 from explorer.rewrite.draft import Array, Draft, Value
 from explorer.rewrite.emit import free_shape
@@ -91,7 +91,7 @@ def _read_npz(path: Path) -> Arrays:
         with path.open("rb") as file:
             return dict(np.lib.npyio.NpzFile(file))
     except OSError as error:
-        raise ExplorerError(f"Cannot read {path}: {(error.strerror or str(error)).lower()}.") from None
+        raise ExplorerError(f"Cannot read {path}: {os_reason(error)}.") from None
     except (ValueError, EOFError, zipfile.BadZipFile):
         raise ExplorerError(f"{path} is not an .npz file of plain arrays. Save it with numpy.savez.") from None
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from explorer.errors import ExplorerError
+from explorer.errors import ExplorerError, os_reason
 from explorer.report.wording import size
 
 MAX_UPLOAD_BYTES = 16 * 10**9
@@ -52,7 +52,7 @@ class Files:
                 shutil.copyfileobj(stream, out, _CHUNK_BYTES)
             self._by_key[key] = file
         except OSError as error:
-            raise _cannot_store(file, (error.strerror or str(error)).lower()) from None
+            raise _cannot_store(file, os_reason(error)) from None
         finally:
             if key not in self._by_key:
                 file.path.unlink(missing_ok=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -112,6 +112,11 @@ class Rulebook:
         """Without those that it inherits unchanged."""
         inherited = _inherited(self.route).rules
         return [rule for rule in self.rules.values() if rule is not inherited.get(rule.id)]
+
+    @property
+    def format_operators(self) -> Iterable[str]:
+        """The types in the file format's schema, where we have it, whether or not the rules describe them."""
+        return enum_names("BuiltinOperator").values() if self.route.format == "tflite" else ()
 
     def spec(self, operator_type: str) -> OperatorSpec:
         plain = OperatorSpec(operator_type, operator_type, ("input*",), ("output*",), (), None, None, (), False)
@@ -269,10 +274,9 @@ def _check_names(rule: Rule, book: Rulebook) -> None:
     types = book.operators_of(rule)
     specs = [book.spec(name) for name in types]
     roles = {role.rstrip("*") for spec in specs for role in spec.inputs + spec.outputs} | {"inputs", "outputs"}
-    builtin = enum_names("BuiltinOperator").values() if book.route.format == "tflite" else ()
     for kind, names, known in (
         ("backend", rule.backends, choices().predicted_backends),
-        ("operator", [name for name in types if name not in book.specs], [*builtin, _OTHERS]),
+        ("operator", [name for name in types if name not in book.specs], [*book.format_operators, _OTHERS]),
         ("operand role", sorted(rule.when.roles), roles),
     ):
         for name in names:

@@ -7,7 +7,6 @@ from itertools import groupby
 from pathlib import Path
 
 from explorer.errors import unknown_name
-from explorer.model.tflite_schema import enum_names
 from explorer.predict.rulebook import Rule, Rulebook
 from explorer.predict.target import choices
 from explorer.report.advice import all_rewrites, offered
@@ -28,8 +27,7 @@ _EFFECTS = {
 
 def explain(name: str, book: Rulebook, others: Iterable[Rulebook] = ()) -> str:
     """Describe a rule, an operator or a rewrite. A rule may also be one of the other routes'."""
-    builtin = enum_names("BuiltinOperator").values() if book.route.format == "tflite" else ()
-    operators = {known.upper(): known for known in [*builtin, *book.specs]}
+    operators = {known.upper(): known for known in [*book.format_operators, *book.specs]}
     if name in book.rules:
         lines = list(_rule_text(book.rules[name], book))
     elif name in all_rewrites():

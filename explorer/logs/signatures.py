@@ -1,4 +1,4 @@
-"""Loads rules/logs/ and checks it. docs/logs.md describes the format."""
+"""Loads rules/logs/ and checks it. docs/writing-rules.md describes the format."""
 
 from __future__ import annotations
 

@@ -10,7 +10,7 @@ from onnx import AttributeProto, TensorProto, numpy_helper
 from explorer.model.graph import LITERAL_LIMIT, UNKNOWN_TYPE, OptionValue, ShapeSource, Tensor
 from explorer.model.tables import BrokenFileError
 
-_DTYPES = {number: name for name, number in TensorProto.DataType.items()}
+_DTYPES: dict[int, str] = {number: name for name, number in TensorProto.DataType.items()}
 _DTYPES |= {TensorProto.UNDEFINED: UNKNOWN_TYPE, TensorProto.FLOAT: "FLOAT32", TensorProto.DOUBLE: "FLOAT64"}
 _MOST_LISTED = 64
 

@@ -24,7 +24,7 @@ def _verdict(site: Site, release: str, book: Rulebook) -> Verdict:
     for rule in book.rules_for(site.node.type):
         try:
             hit = rule.when.test(site.node, site) if rule.holds_on(release) else None
-        except MALFORMED:
+        except (*MALFORMED, TypeError):  # An attribute may be of any type.
             continue
         if hit:
             tensor = site.tensor(hit.operand).name if hit.operand else ""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from explorer.predict.target import DELEGATE
@@ -32,8 +32,8 @@ def wrapped(text: str, indent: str = "", hanging: str = "") -> str:
 def report_to_text(report: Report, fix_command: str | None = None) -> str:
     lines = [wrapped(report.headline), ""]
     lines += [wrapped(text, f"{label:<11}", " " * 11) for label, text in facts(report)]
-    for number, finding in enumerate(report.findings, 1):
-        lines += ["", *finding_to_text(number, finding, mark_fixes=bool(fix_command))]
+    for section in findings_to_text(report.findings, mark_fixes=bool(fix_command)):
+        lines += ["", *section]
     if fix_command:
         lines += ["", "To try the changes marked [fix] on the file itself:", f"  {printable(fix_command)}"]
     return "\n".join(lines) + "\n"
@@ -59,8 +59,8 @@ def facts(report: Report) -> Iterator[tuple[str, str]]:
     else:
         yield "Verdict", "predicted" + ("" if report.confirmed else f"; unconfirmed by running {route.words}")
     if report.summary and not route.places:
-        others = report.summary.operators - report.summary.fatal
-        yield "Placement", f"{report.summary.fatal:,} refused; the backends are not judged for the other {others:,}"
+        rest = report.summary.operators - report.summary.fatal
+        yield "Placement", f"{report.summary.fatal:,} refused; the backends are not judged for the other {rest:,}"
     elif summary := report.summary:
         nowhere = "refused" if report.outcome == "fails" and not route.fallback else "not known"
         places = ", ".join(f"{number:,} {place or nowhere}" for place, number in summary.placements.items())
@@ -87,7 +87,19 @@ def cost_of(finding: Finding) -> str:
     return "; ".join(str(cost) for cost in costs if cost)
 
 
-def finding_to_text(number: int, finding: Finding, *, mark_fixes: bool = False) -> Iterator[str]:
+def findings_to_text(findings: Iterable[Finding], *, mark_fixes: bool = False) -> Iterator[list[str]]:
+    """The lines of each finding. Advice is spelt out once, and later findings point back to it."""
+    first_given: dict[Rewrite, int] = {}
+    for number, finding in enumerate(findings, 1):
+        lines = list(_diagnosis(number, finding))
+        for rewrite in finding.rewrites:
+            first = first_given.setdefault(rewrite, number)
+            brief = replace(rewrite, explanation=f"See finding {first}.", snippets=())
+            lines += rewrite_to_text(rewrite if first == number else brief, mark_fixes=mark_fixes)
+        yield lines
+
+
+def _diagnosis(number: int, finding: Finding) -> Iterator[str]:
     tags = f"{finding.severity}, {finding.cause}{'' if finding.confirmed else ', unconfirmed'}"
     yield wrapped(f"[{tags}] {finding.title}", f"{number}. ", "   ")
     yield from (wrapped(paragraph, "   ") for paragraph in finding.explanation.split("\n"))
@@ -99,8 +111,6 @@ def finding_to_text(number: int, finding: Finding, *, mark_fixes: bool = False) 
         yield wrapped(listing(map(str, finding.lines), 12), "   Log lines: ", "     ")
     for message in finding.messages[:3]:
         yield wrapped(message, "   > ", "     ")
-    for rewrite in finding.rewrites:
-        yield from rewrite_to_text(rewrite, mark_fixes=mark_fixes)
 
 
 def rewrite_to_text(rewrite: Rewrite, *, mark_fixes: bool = False) -> Iterator[str]:
@@ -108,4 +118,4 @@ def rewrite_to_text(rewrite: Rewrite, *, mark_fixes: bool = False) -> Iterator[s
     yield wrapped(f"{mark}{rewrite.title}. {rewrite.explanation}", "   Change: ", "     ")
     for snippet in rewrite.snippets:
         yield f"       # {snippet.label}"
-        yield from (f"       {printable(line)}" for line in snippet.code.splitlines())
+        yield from (f"       {printable(line)}".rstrip() for line in snippet.code.splitlines())

@@ -40,7 +40,7 @@ def report_from(predictor: Predictor, log: Log | None, target: Target, sources: 
     reconciled = reconcile(log, predicted, target) if log else None
     final = reconciled.prediction if reconciled else predicted
     macs = count_macs(final.graph)
-    summary = _summary(final, macs)
+    summary = _summary(final, macs, target)
     causes = [with_settings(found, final, predictor, target) for found in findings_of(final, target, book, macs)]
     findings = tuple(
         sorted([*causes, *notes_on(final, target, summary, macs)], key=lambda f: SEVERITIES.index(f.severity))
@@ -77,7 +77,7 @@ def report_from(predictor: Predictor, log: Log | None, target: Target, sources: 
     )
 
 
-def _summary(prediction: Prediction, macs: Mapping[str, int]) -> Summary:
+def _summary(prediction: Prediction, macs: Mapping[str, int], target: Target) -> Summary:
     verdicts = prediction.verdicts
     accelerated = [key for key, verdict in verdicts.items() if verdict.placement not in (TFLITE, REFERENCE, None)]
     total = sum(macs.values())
@@ -91,7 +91,7 @@ def _summary(prediction: Prediction, macs: Mapping[str, int]) -> Summary:
         placements=placements,
         fatal=sum(verdict.fatal for verdict in verdicts.values()),
         scheme=scheme_of(graph, macs),
-        memory=memory_of(graph, verdicts),
+        memory=memory_of(graph, verdicts, fallback=target.route.fallback),
         crossing_bytes=crossing_bytes(graph, graph.operators(), verdicts),
     )
 

@@ -30,8 +30,8 @@ class Figure:
 FIGURES: Mapping[str, Figure] = {
     "accelerated_share": Figure("Compute accelerated", percent, once_loaded=True),
     "operators": Figure("Operators"),
-    "fallbacks": Figure("Fall back to TFLite"),
-    "fatal": Figure("Stop it loading"),
+    "fallbacks": Figure("Fallbacks"),
+    "fatal": Figure("Fatal operators"),
     "partitions": Figure("Partitions"),
     "quantization": Figure("Quantization", str),
     "file_bytes": Figure("File size", size),
@@ -125,7 +125,8 @@ def _model_figures(report: Report) -> dict[str, float | str]:
         "memory_bytes_at_least": summary.memory.total,
     }
     if report.outcome != "unknown":
-        figures["accelerated_share"] = summary.accelerated_share
+        if report.target.route.places:
+            figures["accelerated_share"] = summary.accelerated_share
         figures["fallbacks"] = sum(v.placement == TFLITE and not v.fatal for v in report.verdicts.values())
         figures["fatal"] = summary.fatal
     if report.outcome == "loads":

@@ -60,7 +60,8 @@ class Memory:
         return self.copied_weights + self.expanded_weights + self.activations
 
 
-def memory_of(graph: Graph, verdicts: Mapping[str, Verdict]) -> Memory:
+def memory_of(graph: Graph, verdicts: Mapping[str, Verdict], *, fallback: bool = True) -> Memory:
+    """Without `fallback`, Arm NN holds every operator's weights."""
     copied: dict[int, int] = {}
     expanded = activations = 0
     for subgraph in graph.subgraphs:
@@ -72,7 +73,7 @@ def memory_of(graph: Graph, verdicts: Mapping[str, Verdict]) -> Memory:
                     expanded, live[index] = expanded + live[index], 0
                 continue
             activations = max(activations, sum(map(live.__getitem__, {*operator.inputs, *operator.outputs})))
-            if verdicts[operator.id].placement not in (TFLITE, None):
+            if not fallback or verdicts[operator.id].placement not in (TFLITE, None):
                 for index in operator.inputs:
                     if index != ABSENT and tensors[index].constant:
                         copied[tensors[index].buffer] = tensors[index].nbytes

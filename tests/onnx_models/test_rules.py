@@ -63,6 +63,10 @@ def test_missing_external_data_opens_and_is_refused_by_the_parser(tmp_path):
     assert rules_fired(report(tmp_path, model)) == {"onnx-external-data"}
 
 
+def test_an_attribute_of_the_wrong_type_is_passed_over(tmp_path):
+    assert report(tmp_path, ROW + '{ y = Flatten<axis = "one">(x) }')["outcome"] == "unknown"
+
+
 def test_an_accepted_model_claims_no_backend(tmp_path):
     layers = "c = Conv<group = 4>(x, k) f = Flatten(c) p = MatMul(f, w) y = Add(p, b)"
     constants = "float[4,1,1,1] k = {1,2,3,4}, float[4,1] w = {1,2,3,4}, float[1] b = {1}"

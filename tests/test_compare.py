@@ -109,7 +109,7 @@ def test_text_keeps_names_as_text_and_replaces_no_file(capsys, tmp_path):
     odd.write_bytes(FP16.read_bytes())
     assert command(capsys, "compare", FP32, odd, "-o", out)[0] == 0
     assert "a\\x1b[2J.tflite" in out.read_text()
-    assert "Fall back to TFLite" in out.read_text()
+    assert "Fallbacks" in out.read_text()
     assert "already exists" in command(capsys, "compare", FP32, odd, "-o", out)[2]
     assert "one of the inputs" in command(capsys, "compare", FP32, odd, "-o", odd, "--force")[2]
 

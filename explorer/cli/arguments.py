@@ -12,11 +12,11 @@ if TYPE_CHECKING:
 else:
     Commands = argparse._SubParsersAction
 
-ROUTES_HELP = "delegate (the default for .tflite files), parser or onnx"
+ROUTES_HELP = "delegate or parser for a .tflite file (default: delegate); onnx for an .onnx file"
 
 
 def add_inputs(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", nargs="?", metavar="MODEL", help="a .tflite file")
+    parser.add_argument("model", nargs="?", metavar="MODEL", help="a .tflite or .onnx file")
     add_logs(parser)
 
 
@@ -27,12 +27,15 @@ def add_logs(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--run", dest="run_number", type=int, metavar="N", help="which of several runs in the log")
 
 
-def add_target(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("target", "What is not given comes from the log, else the default.")
-    group.add_argument("--via", metavar="ROUTE", help=ROUTES_HELP)
+def add_target(parser: argparse.ArgumentParser, *, delegate_only: bool = False) -> None:
+    note = None if delegate_only else "What is not given comes from the log, else the default."
+    group = parser.add_argument_group("target", note)
+    group.add_argument("--via", metavar="ROUTE", help="only delegate" if delegate_only else ROUTES_HELP)
     group.add_argument("--backends", metavar="LIST", help="in order of preference (default: GpuAcc,CpuAcc)")
     group.add_argument("--armnn", metavar="RELEASE", help="such as 24.02 (default: 23.08)")
-    group.add_argument("--option", action="append", default=[], metavar="KEY=VALUE", help="a delegate option")
+    group.add_argument(
+        "--option", action="append", default=[], metavar="KEY=VALUE", help="a delegate option; repeatable"
+    )
     group.add_argument("--rules", metavar="DIR", help="rules to add or override, for a patched build")
 
 

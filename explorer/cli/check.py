@@ -33,11 +33,11 @@ class _Checked:
 def add_parser(commands: Commands) -> None:
     parser = commands.add_parser(
         "check",
-        help="print the report",
+        help="say whether a model loads, where it runs and why",
         description="Report on a model, a log, or both; or make a table of several models. Exits 0 if it loads or "
         "that is unknown, 1 if it fails, 2 on bad input.",
     )
-    parser.add_argument("models", nargs="*", metavar="MODEL", help="a .tflite file, or several")
+    parser.add_argument("models", nargs="*", metavar="MODEL", help="a .tflite or .onnx file, or several")
     add_logs(parser)
     add_target(parser)
     add_xnnpack(parser)

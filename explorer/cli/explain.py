@@ -12,9 +12,13 @@ from explorer.report.reference import explain, reference_markdown
 
 
 def add_parser(commands: Commands) -> None:
-    parser = commands.add_parser("explain", help="describe a rule, an operator's rules or a rewrite")
+    parser = commands.add_parser(
+        "explain",
+        help="describe a rule, an operator's rules or a rewrite",
+        description="Describe a rule, an operator's rules or a rewrite. It needs no model.",
+    )
     subject = parser.add_mutually_exclusive_group(required=True)
-    subject.add_argument("name", nargs="?", metavar="RULE|OPERATOR", help="such as constant-int64 or GATHER")
+    subject.add_argument("name", nargs="?", metavar="NAME", help="such as constant-int64, GATHER or narrow-int64")
     subject.add_argument("--reference", action="store_true", help="print every rule, as Markdown")
     parser.add_argument("--via", metavar="ROUTE", help=ROUTES_HELP)
     parser.add_argument("--rules", metavar="DIR", help="rules to add or override, for a patched build")

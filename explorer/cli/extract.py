@@ -22,7 +22,7 @@ def add_parser(commands: Commands) -> None:
     )
     add_files(parser)
     parser.add_argument("--op", required=True, metavar="ID", help="the operator, as the report gives it: 0:12")
-    add_target(parser)
+    add_target(parser, delegate_only=True)
     parser.set_defaults(run=run)
 
 

@@ -30,7 +30,7 @@ def add_parser(commands: Commands) -> None:
     parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="the fixed model; without it, a dry run")
     parser.add_argument("--force", action="store_true", help="replace OUT if it exists")
     parser.add_argument("--format", choices=["text", "json"], default="text")
-    add_target(parser)
+    add_target(parser, delegate_only=True)
     which = parser.add_argument_group("rewrites")
     which.add_argument("--allow", action="append", default=[], metavar="NAME", help="use an opt-in one; repeatable")
     which.add_argument("--skip", action="append", default=[], metavar="NAME", help="leave one out; repeatable")

@@ -22,7 +22,7 @@ def report_to_markdown(report: Report) -> str:
     blocks = [[f"**{prose(report.headline)}**"], [_subject(report)]]
     causes = [finding for finding in report.findings if finding.severity != "note"]
     for number, finding in enumerate(causes[:_EXPLAINED], 1):
-        blocks.append(_cause(number, finding, report.headline))
+        blocks.append(_cause(number, finding, report.headline, causes[0]))
     if rest := causes[_EXPLAINED:]:
         more = f"; and {len(rest) - _NAMED:,} more" if len(rest) > _NAMED else ""
         blocks.append([f"**Also:** {'; '.join(prose(finding.title) for finding in rest[:_NAMED])}{more}."])
@@ -53,11 +53,12 @@ def _subject(report: Report) -> str:
     return f"We read {' and '.join(read)}." + (f" Target: {prose(setting)}." if setting else "")
 
 
-def _cause(number: int, finding: Finding, headline: str) -> list[str]:
+def _cause(number: int, finding: Finding, headline: str, main: Finding) -> list[str]:
     title = "Why" if finding.title.lower() in headline.lower() else prose(finding.title)
     lines = [f"**{title}.** {_brief(finding.explanation)}"]
     if changes := [rewrite for rewrite in finding.rewrites if rewrite.id not in _REQUESTS]:
-        lines += ["", *_change(changes, with_code=number == 1)]
+        is_repeat = number > 1 and changes[0] in main.rewrites[:1]
+        lines += ["", *(["**Change:** As for cause 1."] if is_repeat else _change(changes, with_code=number == 1))]
     return [f"{number}. {lines[0]}", *(line and f"   {line}" for line in lines[1:])]
 
 

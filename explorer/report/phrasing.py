@@ -99,7 +99,8 @@ def _consequences(cases: Cases) -> str:
 
 def explanation(root: Root, cases: Cases, origins: Origins | None, route: Route) -> str:
     """Short paragraphs, a line each."""
-    no_way_back = "fatal" in cases and not route.fallback
+    # Only a refusal would have fallen back elsewhere. Later faults are fatal on every route.
+    no_way_back = not route.fallback and any(c.reason.stage in ("visit", "validate") for c in cases.get("fatal", ()))
     stakes = f"{sentence(route.words)} has no fallback: it must take every operator." if no_way_back else ""
     return "\n".join(filter(None, [*_story(root, next(iter(cases.values()))[0], origins), _toll(cases), stakes]))
 

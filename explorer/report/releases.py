@@ -28,6 +28,9 @@ def _tally(verdicts: Mapping[str, Verdict]) -> OtherRelease:
 
 
 def describe(other: OtherRelease) -> str:
-    """For example "24.05 to 26.12: loads, 2 fall back"."""
+    """For example "24.05 to 26.12: loads, 2 on TFLite"."""
     span = " to ".join(dict.fromkeys([other.releases[0], other.releases[-1]]))
-    return f"{span}: {other.outcome}, {f'{other.fatal:,} fatal, ' if other.fatal else ''}{other.fallbacks:,} on TFLite"
+    counts = [
+        f"{number:,} {what}" for number, what in ((other.fatal, "fatal"), (other.fallbacks, "on TFLite")) if number
+    ]
+    return f"{span}: {', '.join([other.outcome, *counts])}"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from explorer.report.advice import rewrite
-from explorer.report.as_text import finding_to_text, wrapped
+from explorer.report.as_text import findings_to_text, wrapped
 from explorer.report.types import Report
 from explorer.report.wording import count, size
 from explorer.rewrite.fix_result import Applied, FixResult, figures
@@ -24,7 +24,7 @@ def fix_to_text(result: FixResult) -> str:
             "These would help too, and run only on request", [_rewrite(o, f"--allow {o.id}") for o in result.offered]
         ),
         ["What is left"] if left else [],
-        *(list(finding_to_text(number, finding)) for number, finding in enumerate(left, 1)),
+        *findings_to_text(left),
     ]
     return "\n\n".join("\n".join(section) for section in sections if section) + "\n"
 
@@ -49,7 +49,7 @@ def check_in_words(check: Check) -> str:
 def table_rows(result: FixResult) -> list[tuple[str, str, str]]:
     """(label, before, after)."""
     before, after = _column(result.before), _column(result.after)
-    optional = ("Fatal operators", "Wrong results")
+    optional = ("Fatal operators", "Wrong values")
     return [(k, before[k], after[k]) for k in before if k not in optional or (before[k], after[k]) != ("0", "0")]
 
 
@@ -58,7 +58,7 @@ def _column(report: Report) -> dict[str, str]:
     return {
         "Outcome": report.outcome + ("" if report.confirmed else ", unconfirmed"),
         "Fatal operators": f"{found['fatal']:,}",
-        "Wrong results": f"{found['wrong_values']:,}",
+        "Wrong values": f"{found['wrong_values']:,}",
         "Fallbacks": f"{found['fallbacks']:,} of {found['operators']:,}",
         "Partitions": "-" if report.outcome == "fails" else f"{found['partitions']:,}",
         "File size": size(found["file_bytes"]),

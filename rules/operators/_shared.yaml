@@ -29,7 +29,7 @@ rules:
     effect: throw
     when: {scalar: {of: outputs}}
     message: Invalid action on a tensor shape that has unknown number of dimensions.
-    why: The delegate takes an output without dimensions for one whose shape is unknown.
+    why: Arm NN takes an output without dimensions for one whose shape is unknown.
     source: armnn/src/armnn/Tensor.cpp
     cause: shape
     rewrites: keep-a-dimension
@@ -66,7 +66,7 @@ rules:
     source: armnn/delegate/classic/src/armnn_delegate.cpp
     cause: parameter
 
-  # The delegate takes a dimension of 0, and an output without dimensions, for a shape that is not known yet.
+  # Arm NN takes a dimension of 0, and an output without dimensions, for a shape that is not known yet.
   - id: empty-tensor
     operators: [
       SLICE, STRIDED_SLICE, REVERSE_V2, GATHER, GATHER_ND, SCATTER_ND, PAD, PADV2, MIRROR_PAD, MEAN, SUM, REDUCE_MAX,
@@ -79,7 +79,7 @@ rules:
     effect: throw
     when: {zero_dimension_at: {of: [input, indices, updates, output]}}
     message: "Dimension index: {index} not specified. Tensor shape not inferred yet."
-    why: The delegate takes a dimension of 0 for one whose size is unknown.
+    why: Arm NN takes a dimension of 0 for one whose size is unknown.
     source: armnn/src/armnn/Tensor.cpp
     cause: shape
   - operators: all
@@ -90,7 +90,7 @@ rules:
       - id: empty-constant
         when: {empty_constant: {of: [input, indices, left, right]}}
         message: Constant layer m_LayerOutput output shape can not have an unspecified dimension
-        why: The delegate takes a dimension of 0 for one whose size is unknown.
+        why: Arm NN takes a dimension of 0 for one whose size is unknown.
         source: armnn/src/armnn/layers/ConstantLayer.cpp
       - id: scalar-not-inferred
         when:

@@ -11,7 +11,7 @@ rules:
       - stage: validate
         effect: throw
         source: armnn/src/armnn/Tensor.cpp
-        why: The delegate takes a dimension of 0 for one whose size is unknown.
+        why: Arm NN takes a dimension of 0 for one whose size is unknown.
         message: "Dimension index: {index} not specified. Tensor shape not inferred yet."
         checks:
           - id: elementwise-empty-operand-padded
@@ -32,7 +32,7 @@ rules:
         effect: throw
         when: {scalar: {of: output}}
         message: Invalid action on a tensor shape that has unknown number of dimensions.
-        why: The delegate takes an output without dimensions for one whose shape is unknown.
+        why: Arm NN takes an output without dimensions for one whose shape is unknown.
         source: armnn/src/backends/reference/RefLayerSupport.cpp
         rewrites: keep-a-dimension
       - stage: optimize

@@ -2,7 +2,7 @@
 
 rules:
   - cause: shape
-    why: The delegate takes a dimension of 0 for one whose size is unknown.
+    why: Arm NN takes a dimension of 0 for one whose size is unknown.
     message: "Dimension index: {index} not specified. Tensor shape not inferred yet."
     source: armnn/src/armnn/Tensor.cpp
     effect: throw
@@ -20,7 +20,7 @@ rules:
         operators: [TRANSPOSE, TILE, CONCATENATION, PACK]
         when: {zero_dimension_at: {of: input}}
         message: "Dimension index: ... not specified. Tensor shape not inferred yet."
-        why: The delegate takes a dimension of 0 for one whose size is unknown, and cannot infer a shape from it.
+        why: Arm NN takes a dimension of 0 for one whose size is unknown, and cannot infer a shape from it.
       - id: pack-scalars-not-as-inferred
         operators: PACK
         when: {all: [{not: {switch_on: {name: allow-expanded-dims}}}, {scalar: {of: input}}]}
@@ -29,7 +29,7 @@ rules:
         rewrites: concatenate-not-pack
       - {id: reshape-option-differs, operators: RESHAPE, when: reshape_target_not_output,
          message: "ReshapeLayer: TensorShape set on OutputSlot[0] does not match the inferred shape",
-         why: "The delegate prefers the option new_shape to the shape tensor, and TFLite does the reverse."}
+         why: "Arm NN prefers the option new_shape to the shape tensor, and TFLite does the reverse."}
       - why: The delegate reads these INT64 values as if they were INT32.
         cause: data-type
         rewrites: narrow-int64

@@ -127,7 +127,7 @@ rules:
             effect: throw
             when: {zero_dimension_at: {of: output}}
             message: "Dimension index: {index} not specified. Tensor shape not inferred yet."
-            why: The delegate takes a dimension of 0 for one whose size is unknown.
+            why: Arm NN takes a dimension of 0 for one whose size is unknown.
             cause: shape
           - {id: ref-prelu-type, when: *type, message: "PReLU: input is not a supported type."}
           - id: ref-prelu-alpha-type

@@ -24,7 +24,7 @@ rules:
 
   # A window larger than the input leaves nothing.
   - operators: [CONV_2D, DEPTHWISE_CONV_2D, CONV_3D]
-    why: The delegate takes a dimension of 0 for one whose size is unknown.
+    why: Arm NN takes a dimension of 0 for one whose size is unknown.
     source: armnn/src/armnn/Tensor.cpp
     cause: shape
     checks:

@@ -12,7 +12,7 @@ rules:
         effect: throw
         when: {scalar: {of: output}}
         message: Invalid action on a tensor shape that has unknown number of dimensions.
-        why: The delegate takes an output without dimensions for one whose shape is unknown.
+        why: Arm NN takes an output without dimensions for one whose shape is unknown.
         rewrites: gather-by-list
       - id: gather-output-rank
         operators: GATHER

@@ -12,7 +12,7 @@ rules:
   - operators: [
       FULLY_CONNECTED, BATCH_MATMUL, SOFTMAX, LOG_SOFTMAX, L2_NORMALIZATION, LOCAL_RESPONSE_NORMALIZATION, LSTM,
       UNIDIRECTIONAL_SEQUENCE_LSTM]
-    why: The delegate takes a dimension of 0 for one whose size is unknown.
+    why: Arm NN takes a dimension of 0 for one whose size is unknown.
     source: armnn/src/armnn/Tensor.cpp
     cause: shape
     checks:

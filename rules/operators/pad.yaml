@@ -18,7 +18,7 @@ rules:
         effect: throw
         when: {zero_dimension_at: {of: input}}
         message: "Dimension index: {index} not specified. Tensor shape not inferred yet."
-        why: The delegate takes a dimension of 0 for one whose size is unknown.
+        why: Arm NN takes a dimension of 0 for one whose size is unknown.
         cause: shape
 
       - backends: [GpuAcc, CpuAcc]

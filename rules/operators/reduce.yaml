@@ -15,7 +15,7 @@ shared:
 rules:
   - effect: throw
     message: Invalid action on a tensor shape that has unknown number of dimensions.
-    why: The delegate takes an output without dimensions for one whose shape is unknown.
+    why: Arm NN takes an output without dimensions for one whose shape is unknown.
     source: armnn/src/armnn/Tensor.cpp
     cause: shape
     rewrites: keep-a-dimension

@@ -140,7 +140,7 @@ rules:
         operators: [SQUEEZE, EXPAND_DIMS]
         when: {all: [{not: {switch_on: {name: allow-expanded-dims}}}, reshape_leaves_extra_rank]}
         message: TensorShape set on OutputSlot[0] does not match the inferred shape
-        why: The delegate gives a scalar one dimension, and ignores negative axes when SQUEEZE has several.
+        why: Arm NN gives a scalar one dimension, and ignores negative axes when SQUEEZE has several.
         source: armnn/delegate/classic/src/Redefine.hpp
         cause: shape
         rewrites: reshape-not-squeeze

@@ -4,7 +4,7 @@ rewrites:
     changes: model
     explanation: >
       The converter turns any clip to exactly [-1, 1] into RELU_N1_TO_1. A shifted and scaled RELU6 computes the
-      same, to within rounding, and is delegated.
+      same, to within rounding, and Arm NN takes it.
     snippets:
       - label: TensorFlow
         code: |
@@ -14,7 +14,7 @@ rewrites:
   leaky-relu-by-relus:
     title: Write LEAKY_RELU with RELU
     changes: model
-    explanation: RELU, MUL and SUB are delegated in every release.
+    explanation: RELU, MUL and SUB are in every release.
     snippets:
       - label: TensorFlow
         code: |

@@ -11,7 +11,7 @@ rewrites:
     title: Write COS with SIN
     changes: model
     offered_for: [{operators: [COS]}]
-    explanation: The delegate has SIN and no COS. The two forms differ only by rounding.
+    explanation: Arm NN has SIN and no COS. The two forms differ only by rounding.
     snippets:
       - label: TensorFlow
         code: |
@@ -22,7 +22,7 @@ rewrites:
     title: Replace ADD_N with ADD
     changes: model
     offered_for: [{operators: [ADD_N]}]
-    explanation: The delegate adds two tensors at a time.
+    explanation: Arm NN adds two tensors at a time.
     snippets:
       - label: TensorFlow
         code: |

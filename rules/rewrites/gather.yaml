@@ -20,7 +20,7 @@ rewrites:
     title: Replace EMBEDDING_LOOKUP with GATHER
     changes: model
     offered_for: [{operators: [EMBEDDING_LOOKUP]}]
-    explanation: Both pick rows of a table, and the delegate has only GATHER.
+    explanation: Both pick rows of a table, and Arm NN has only GATHER.
     snippets:
       - label: TensorFlow
         code: |

@@ -37,7 +37,7 @@ rewrites:
   reshape-not-squeeze:
     title: Name the new shape with a RESHAPE
     changes: model
-    explanation: RESHAPE takes five dimensions, and leaves the delegate no shape to work out.
+    explanation: RESHAPE takes five dimensions, and leaves Arm NN no shape to work out.
     snippets:
       - label: TensorFlow
         code: |

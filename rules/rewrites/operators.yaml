@@ -17,7 +17,7 @@ rewrites:
     changes: model
     offered_for: [{operators: [GELU]}]
     explanation: >
-      This form is GELU's tanh approximation, in operators that every release delegates. For the exact GELU,
+      This form is GELU's tanh approximation, in operators that every release has. For the exact GELU,
       `explorer fix` uses a longer polynomial, which is within 0.000004 of it.
     snippets:
       - label: TensorFlow
@@ -29,7 +29,7 @@ rewrites:
     title: Replace SQUARE with MUL
     changes: model
     offered_for: [{operators: [SQUARE]}]
-    explanation: The delegate has no SQUARE, and a tensor times itself is the same.
+    explanation: Arm NN has no SQUARE, and a tensor times itself is the same.
     snippets:
       - label: TensorFlow
         code: |

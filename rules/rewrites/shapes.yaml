@@ -45,7 +45,7 @@ rewrites:
   keep-a-dimension:
     title: Keep a dimension on scalar results
     changes: model
-    explanation: A result of shape [1] is delegated where one of shape [] is not.
+    explanation: Arm NN takes a result of shape [1] where it refuses one of shape [].
     snippets:
       - label: TensorFlow
         code: |

@@ -54,7 +54,7 @@ rewrites:
     offered_for: [{roots: [dynamic-range]}]
     explanation: >
       Arm NN has no kernels that mix float activations with 8-bit weights. Float weights make the file about four
-      times as large, and every such operator can be delegated. Results change a little, because TFLite no longer
+      times as large, and Arm NN can take every such operator. Results change a little, because TFLite no longer
       rounds the activations to 8 bits.
     snippets:
       - label: Converter

@@ -89,6 +89,7 @@ CASES = {
     "square": _one("SQUARE", _X, out=_X),
     "int64-argmax": _one("ARG_MAX", _float(2, 4), 1, out=Spec("INT64", (2,)), output_type="INT64"),
     "computed-shape": _computed_shape(),
+    "placeholder-shape": _one("RESHAPE", _float(2, 2, 4), [-1, 4], out=Spec("FLOAT32", (1, 4), signature=(-1, 4))),
 }
 
 

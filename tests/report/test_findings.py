@@ -1,6 +1,7 @@
 import pytest
 
 import explorer
+from explorer.report.as_text import report_to_text
 from tests.graphs import GraphBuilder, Spec
 from tests.helpers import fatal_ids, report_of, rewrite_ids, rules_fired, sample
 
@@ -86,3 +87,15 @@ def test_another_backend_is_offered_before_a_rewrite_and_its_limits_are_said():
     finding = explorer.analyze(sample("feather_like.dynrange"), backends=["GpuAcc"]).to_dict()["findings"][0]
     assert rewrite_ids(finding) == ["other-backends", "dequantize-weights", "quantize-fully"]
     assert finding["rewrites"][0]["explanation"].endswith("Other faults would still stop the model.")
+
+
+def test_the_terminal_spells_out_shared_advice_once():
+    text = report_to_text(explorer.analyze(sample("stablelm_like_int64.fp32")))
+    assert text.count("# was: last = ids[:, 63]") == 1
+    assert "Replace STRIDED_SLICE with SLICE and RESHAPE. See finding 1." in text
+
+
+def test_the_parser_s_report_never_counts_operators_on_tflite():
+    text = report_to_text(explorer.analyze(sample("feather_like.fp16"), via="parser"))
+    assert "24.05 to" in text
+    assert "on TFLite" not in text

@@ -32,13 +32,13 @@ class Case:
 
 
 def tensorflow_snippets():
-    """(rewrite id, snippet) for all that builds, converts or edits a model, PyTorch aside."""
+    """(rewrite id, snippet) for all that builds, converts or edits a model, PyTorch and ONNX aside."""
     return [
         (name, snippet)
         for name, rewrite in all_rewrites().items()
         for snippet in rewrite.snippets
         if snippet.language == "python"
-        and snippet.label != "PyTorch"
+        and snippet.label not in ("PyTorch", "ONNX")
         and (rewrite.changes in ("model", "conversion") or re.search(r"\b(tf|keras|converter)\.", snippet.code))
     ]
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from explorer.model import Quantization
 from explorer.predict.conditions import Hit, Roles, lowering, predicate
 from explorer.predict.node import Node, Operand, Site
+from explorer.predict.predicates.reshape import reshape_target
 
 _QUANTIZED = ("INT8", "UINT8", "INT16")
 # With a FLOAT32 input, these operators' integer constants are converted to FLOAT32 while parsing.
@@ -27,6 +28,10 @@ def parsed_layers(node: Node) -> tuple[Node, ...]:
         # The parser takes the output's shape in place of a computed one.
         operands = (node["input"], node["output"])
         return (replace(node, operands=operands, input_count=1, options={"new_shape": node["output"].shape}),)
+    if node.type == "RESHAPE" and node["output"].free and (target := reshape_target(node)):
+        # The file's shape is then a placeholder, which the parser replaces with the one that it works out.
+        operands = (*node.operands[: node.input_count], replace(node["output"], shape=target))
+        return (replace(node, operands=operands),)
     if node.type == "SQUARE":
         return (node.layer("MUL", left=node["input"], right=node["input"], output=node["output"]),)
     if node.type == "FLOOR_DIV" and node["output"].dtype != "INT32":

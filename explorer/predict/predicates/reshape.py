@@ -32,7 +32,7 @@ def _armnn_elements(operand: Operand) -> int:
     return math.prod(filter(None, operand.dims)) if any(operand.dims) else 0
 
 
-def _reshape_target(node: Node) -> tuple[int, ...]:
+def reshape_target(node: Node) -> tuple[int, ...]:
     """The delegate prefers the option to the tensor; TFLite does the reverse."""
     target: tuple[int, ...] = node.option("new_shape", ())
     shape = node.get("shape")
@@ -53,20 +53,20 @@ def _squeezed(node: Node) -> tuple[int, ...]:
 
 @predicate
 def reshape_target_scalar(node: Node) -> Hit | None:
-    target = _squeezed(node) if node.type == "SQUEEZE" else _reshape_target(node)
+    target = _squeezed(node) if node.type == "SQUEEZE" else reshape_target(node)
     return None if target else Hit("it makes a scalar (rank 0)", node["output"])
 
 
 @predicate
 def reshape_target_miscounted(node: Node) -> Hit | None:
-    wanted, held = math.prod(_reshape_target(node)), _armnn_elements(node["input"])
+    wanted, held = math.prod(reshape_target(node)), _armnn_elements(node["input"])
     found = f"Arm NN counts {held} elements in its input and {wanted} in the new shape"
     return Hit(found, node["input"]) if wanted != held else None
 
 
 @predicate
 def reshape_target_not_output(node: Node) -> Hit | None:
-    return not_as_inferred(node["output"], _reshape_target(node))
+    return not_as_inferred(node["output"], reshape_target(node))
 
 
 @predicate

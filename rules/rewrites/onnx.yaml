@@ -7,7 +7,7 @@ rewrites:
       more operators, and leaves the rest to TFLite. Export from the original framework if you can, with fixed input
       shapes and INT32 ids, and then check that file.
     snippets:
-      - label: From PyTorch
+      - label: PyTorch
         code: |
           import ai_edge_torch
 

@@ -1,6 +1,8 @@
 import pytest
 
+import explorer
 from explorer.predict.rulebook import load_rulebook
+from explorer.report.advice import rewrite
 from tests.helpers import fatal_ids, rewrite_ids, rules_fired
 from tests.onnx_models.build import MIXED, model_of, report
 
@@ -101,3 +103,11 @@ def test_a_parser_error_finds_its_node(tmp_path, log):
 def test_another_models_error_is_set_aside(tmp_path):
     found = report(tmp_path, MIXED, ERROR.format("Reshape_11"))
     assert {found["basis"], *(operator["evidence"] for operator in found["operators"])} == {"predicted"}
+
+
+def test_the_snippet_that_states_shapes_cures_its_faults(tmp_path, monkeypatch):
+    model = "(float[batch,2] x) => (float[1,2] y) <int64[2] s = {1,2}> { p = Reshape(x, s) y = Relu(p) }"
+    assert [finding["severity"] for finding in report(tmp_path, model)["findings"]] == ["fatal", "warning", "note"]
+    monkeypatch.chdir(tmp_path)
+    exec(rewrite("onnx-state-shapes").snippets[0].code, {})
+    assert [finding.severity for finding in explorer.analyze("changed.onnx").findings] == ["note"]

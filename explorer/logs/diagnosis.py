@@ -15,11 +15,10 @@ from explorer.logs.names import CONSTANT
 from explorer.logs.runs import CHECKS, Transcript
 from explorer.logs.signatures import Role
 from explorer.logs.survived import survived
-from explorer.logs.types import Event, Fault, Run, Severity
+from explorer.logs.types import Event, Fault, Run
 from explorer.predict.target import release_of_banner
-from explorer.predict.verdict import Outcome
+from explorer.predict.verdict import SEVERITIES, Outcome, Severity
 
-_ORDER: tuple[Severity, ...] = ("fatal", "warning", "note")
 _COMPLAINT = re.compile(
     r"must |should |not |n't |invalid|unsupported|only support|mismatch|expected|fail", re.IGNORECASE
 )
@@ -59,7 +58,7 @@ def diagnose(run: Transcript, number: int) -> Run:
         backends=backends,
         options=settings.valid_options(settings.given_options(run)),
         partitions=len({e.line for e in run.having("built") if e.message.signature.stage == "load"}),
-        faults=tuple(sorted(faults, key=lambda fault: _ORDER.index(fault.severity))),
+        faults=tuple(sorted(faults, key=lambda fault: SEVERITIES.index(fault.severity))),
         events=tuple(run.events),
         abridged=run.abridged,
         measured=run.meter.measurements(),

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from explorer.logs.attempts import node_index
 from explorer.logs.signatures import Signature, catalogue, fill
-from explorer.logs.types import Event, Fault, Severity
+from explorer.logs.types import Event, Fault
+from explorer.predict.verdict import Severity
 
 _MOST_MESSAGES = 3
 _MOST_NAMES = 8

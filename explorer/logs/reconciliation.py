@@ -12,10 +12,10 @@ from explorer.logs.fit import Operands, can_be, operands_of
 from explorer.logs.moves import move_layers
 from explorer.logs.observation import Timing, apply, observe
 from explorer.logs.placement import Doubt, Evidence, place
-from explorer.logs.types import Log, Severity
+from explorer.logs.types import Log
 from explorer.predict.partition import partitions
 from explorer.predict.target import Target
-from explorer.predict.verdict import Outcome, Prediction, Verdict
+from explorer.predict.verdict import Outcome, Prediction, Severity, Verdict
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,9 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from explorer.logs.measurements import Measurements
 from explorer.logs.messages import Message
-from explorer.predict.verdict import Cause, Outcome, Stage
+from explorer.predict.verdict import Cause, Outcome, Severity, Stage
 
 LineKind: TypeAlias = Literal["fatal", "warning", "info", "noise", "prose"]
-Severity: TypeAlias = Literal["fatal", "warning", "note"]
 
 
 class Event(NamedTuple):

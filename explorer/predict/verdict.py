@@ -14,6 +14,8 @@ Cause: TypeAlias = Literal[
 ]  # fmt: skip
 Stage: TypeAlias = Literal["prepare", "visit", "validate", "build", "optimize", "load", "run"]
 Outcome: TypeAlias = Literal["loads", "fails", "unknown"]
+Severity: TypeAlias = Literal["fatal", "warning", "note"]
+SEVERITIES: tuple[Severity, ...] = ("fatal", "warning", "note")  # The worst first.
 Evidence: TypeAlias = Literal["predicted", "inferred", "observed"]
 BackendStatus: TypeAlias = Literal["accepts", "refuses", "fails", "unknown"]
 

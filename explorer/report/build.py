@@ -10,10 +10,10 @@ from explorer.model import Graph
 from explorer.predict.predictor import Predictor
 from explorer.predict.rulebook import Rulebook
 from explorer.predict.target import REFERENCE, TFLITE, Target, choices
-from explorer.predict.verdict import Prediction
+from explorer.predict.verdict import SEVERITIES, Prediction
 from explorer.report.cost import count_macs, crossing_bytes
 from explorer.report.differences import differing
-from explorer.report.findings import SEVERITIES, findings_of, first_blocker
+from explorer.report.findings import findings_of, first_blocker
 from explorer.report.footprint import memory_of, scheme_of
 from explorer.report.from_log import log_findings, log_headline
 from explorer.report.notes import notes_on

@@ -8,9 +8,9 @@ from string import ascii_uppercase
 
 from explorer.errors import ExplorerError
 from explorer.predict.target import TFLITE
+from explorer.predict.verdict import SEVERITIES
 from explorer.report.comparison_columns import FATAL, FIGURES, XNNPACK, Column
 from explorer.report.comparison_operators import OperatorRow, operator_rows
-from explorer.report.findings import SEVERITIES
 from explorer.report.types import Finding
 from explorer.report.wording import count, listing
 

@@ -8,7 +8,7 @@ from explorer.model import Graph
 from explorer.predict.predictor import FALLBACK_DISABLED
 from explorer.predict.rulebook import Rulebook
 from explorer.predict.target import TFLITE, Target
-from explorer.predict.verdict import Prediction, Reason, Verdict
+from explorer.predict.verdict import SEVERITIES, Prediction, Reason, Verdict
 from explorer.report import advice, phrasing
 from explorer.report.cost import crossing_bytes
 from explorer.report.origins import Tracer
@@ -16,7 +16,6 @@ from explorer.report.phrasing import FATES, Case, Fate
 from explorer.report.roots import Root, blamed, root_of
 from explorer.report.types import Finding, Rewrite, Snippet
 
-SEVERITIES = ("fatal", "warning", "note")
 _STAGE_ORDER = {"prepare": 0, "visit": 1, "validate": 1, "build": 2, "optimize": 3, "load": 4, "run": 5}
 
 

@@ -9,12 +9,12 @@ from itertools import filterfalse
 from explorer.logs import Fault, Log, Reconciled, Run
 from explorer.logs.capture import capture_of, is_comparison
 from explorer.logs.faults import make_fault
+from explorer.predict.verdict import SEVERITIES
 from explorer.report.advice import rewrite
 from explorer.report.from_capture import capture_findings
 from explorer.report.timing import slowest_notes, speed_notes
 from explorer.report.types import Finding
 
-_SEVERITIES = ("fatal", "warning", "note")
 _OUTCOMES = {"loads": "loads", "fails": "fails", "unknown": "shows no outcome"}
 _MOST_RUNS_LISTED = 12
 _ASKS_FOR_THE_MODEL = "send-the-model"
@@ -32,7 +32,7 @@ def log_findings(log: Log, reconciled: Reconciled | None, model_findings: tuple[
     if (capture := capture_of(log, log.runs)) and not (reconciled and reconciled.set_aside):
         findings = [*findings, *capture_findings(capture)]
     findings += _list_of_runs(log)
-    return tuple(sorted(findings, key=lambda finding: _SEVERITIES.index(finding.severity)))
+    return tuple(sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity)))
 
 
 def log_headline(log: Log, findings: Sequence[Finding]) -> str:

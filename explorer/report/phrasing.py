@@ -8,10 +8,9 @@ from typing import Literal, TypeAlias
 
 from explorer.model import Operator
 from explorer.predict.target import Route
-from explorer.predict.verdict import Reason
+from explorer.predict.verdict import Reason, Severity
 from explorer.report.origins import Origins
 from explorer.report.roots import Root
-from explorer.report.types import Severity
 from explorer.report.wording import count, listing, sentence, tally
 
 Fate: TypeAlias = Literal["fatal", "wrong", "dynamic", "fallback", "sizing", "moved"]

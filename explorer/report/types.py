@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal
 
 from explorer.model import Graph
 from explorer.predict.target import Target
-from explorer.predict.verdict import Cause, Outcome, Verdict
+from explorer.predict.verdict import Cause, Outcome, Severity, Verdict
 from explorer.report.footprint import Memory, Scheme
 
 if TYPE_CHECKING:
@@ -16,8 +16,6 @@ if TYPE_CHECKING:
 
     from explorer.logs import Log
     from explorer.logs.observation import Timing
-
-Severity: TypeAlias = Literal["fatal", "warning", "note"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from explorer.logs.fit import Operands
 from explorer.logs.names import first_release
 from explorer.logs.signatures import catalogue, fill
 from explorer.logs.types import Event, Log
+from explorer.predict.predictor import FALLBACK_DISABLED
 from explorer.predict.target import TFLITE
 from explorer.predict.verdict import BackendStatus, Reason, Verdict
 
@@ -186,7 +187,7 @@ def placed(verdict: Verdict, backends: Sequence[str], refused: int | None, reaso
     refused = len(backends) if refused is None else refused
     placement = backends[refused] if refused < len(backends) else TFLITE
     # What is predicted to follow the support check still holds if the operator ends up where it was predicted to.
-    later = [r for r in verdict.reasons if r.stage in _AFTER_THE_CHECK or r.rule == "fallback-disabled"]
+    later = [r for r in verdict.reasons if r.stage in _AFTER_THE_CHECK or r.rule == FALLBACK_DISABLED]
     later = later if verdict.placement == placement or (verdict.placement is None and placement != TFLITE) else []
     fatal = any(reason.fatal for reason in later)
     known: dict[str, BackendStatus] = dict.fromkeys(backends[:refused], "refuses")

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any
 
-from explorer.logs.capture import capture_of
 from explorer.model import Graph
 from explorer.predict.target import TFLITE
 from explorer.predict.verdict import Outcome
+from explorer.report.timing import speed_of
 from explorer.report.types import Finding, Report
 from explorer.report.wording import duration, percent, size
 from explorer.report.xnnpack import describe_xnnpack, xnnpack_figures
@@ -139,12 +139,10 @@ def _log_figures(report: Report) -> dict[str, float | str]:
     log, graph = report.log, report.graph
     if not log or log.outcome != "loads":
         return {}
-    speed = (capture_of(log, log.runs) or log.measured).speed
-    # In a loop or a branch, a partition does not run once in each inference.
-    grouped = speed.whole_inference or graph is None or len(graph.subgraphs) == 1
+    speed = speed_of(log, graph)
     figures = {
         "load_ms" if speed.whole_load else "armnn_load_ms": speed.load_ms,
-        "inference_ms" if speed.whole_inference else "armnn_inference_ms": speed.steady_ms if grouped else None,
+        "inference_ms" if speed.whole_inference else "armnn_inference_ms": speed.steady_ms,
         "partitions": None if graph or log.abridged else log.partitions or None,
     }
     return {key: value for key, value in figures.items() if value is not None}

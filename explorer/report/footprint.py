@@ -21,6 +21,11 @@ def expands_fp16_weights(subgraph: Subgraph, operator: Operator) -> bool:
     return any(source.constant and source.dtype == "FLOAT16" for source in sources)
 
 
+def reads_fp16_weights(subgraph: Subgraph, operator: Operator) -> bool:
+    producers = (subgraph.producers.get(index) for index in operator.inputs)
+    return any(producer and expands_fp16_weights(subgraph, producer) for producer in producers)
+
+
 def is_hybrid(subgraph: Subgraph, operator: Operator) -> bool:
     """Float activations with 8-bit weights, as dynamic-range quantization leaves them."""
     inputs = [subgraph.tensors[index] for index in operator.inputs if index != ABSENT]
@@ -39,8 +44,7 @@ def scheme_of(graph: Graph, macs: Mapping[str, int]) -> Scheme:
 
 
 def _scheme(subgraph: Subgraph, operator: Operator) -> Scheme:
-    producers = (subgraph.producers.get(index) for index in operator.inputs)
-    if any(producer and expands_fp16_weights(subgraph, producer) for producer in producers):
+    if reads_fp16_weights(subgraph, operator):
         return "float16 weights"
     if is_hybrid(subgraph, operator):
         return "dynamic-range"

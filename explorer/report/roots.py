@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 from explorer.model import ABSENT, Graph, Operator, Subgraph, Tensor
 from explorer.predict.verdict import Cause, Reason
-from explorer.report.footprint import expands_fp16_weights, is_hybrid
+from explorer.report.footprint import expands_fp16_weights, is_hybrid, reads_fp16_weights
 from explorer.report.origins import HIGH_RANK, LOWEST_HIGH_RANK, VALUES, Tracer
 
 RootKind: TypeAlias = Literal[
@@ -74,9 +74,7 @@ def _operands(subgraph: Subgraph, operator: Operator) -> list[Tensor | None]:
 def _scheme(subgraph: Subgraph, operator: Operator, reason: Reason) -> Root | None:
     """The quantization scheme, where that is what the operator is refused for."""
     if reason.cause == "non-constant":
-        producers = (subgraph.producers.get(index) for index in operator.inputs)
-        halved = any(producer and expands_fp16_weights(subgraph, producer) for producer in producers)
-        return Root("fp16-weights", "non-constant") if halved else None
+        return Root("fp16-weights", "non-constant") if reads_fp16_weights(subgraph, operator) else None
     if reason.cause not in ("data-type", "quantization"):
         return None
     if expands_fp16_weights(subgraph, operator):

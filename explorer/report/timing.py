@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from explorer.logs import Log
 from explorer.logs.capture import capture_of
 from explorer.logs.observation import Timing
+from explorer.logs.speed import Speed
 from explorer.model import Graph
 from explorer.report.advice import rewrite
 from explorer.report.types import Finding
@@ -25,12 +27,17 @@ def caveat(timing: Timing) -> str:
     return "; ".join(str(text) for text in caveats if text)
 
 
-def speed_notes(log: Log, graph: Graph | None = None) -> list[Finding]:
-    capture = capture_of(log, log.runs)
-    speed = capture.speed if capture else log.measured.speed
+def speed_of(log: Log, graph: Graph | None) -> Speed:
+    """The log's times, without those that the model shows not to be of one inference."""
+    speed = (capture_of(log, log.runs) or log.measured).speed
     # In a loop or a branch, a partition does not run once in each inference.
     grouped = speed.whole_inference or graph is None or len(graph.subgraphs) == 1
-    first, later = (speed.first_ms, speed.steady_ms) if grouped else (None, None)
+    return speed if grouped else replace(speed, first_ms=None, steady_ms=None)
+
+
+def speed_notes(log: Log, graph: Graph | None = None) -> list[Finding]:
+    speed = speed_of(log, graph)
+    first, later = speed.first_ms, speed.steady_ms
     times = {"loading": speed.load_ms, "the first inference": first, "each later one": later}
     if first is None:
         times["an inference"] = times.pop("each later one")

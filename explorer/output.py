@@ -53,3 +53,8 @@ def whole_file(path: Path) -> Iterator[Path]:
     finally:
         if not is_device and partial.exists():
             partial.unlink()
+
+
+def write_text(path: Path, text: str) -> None:
+    with whole_file(path) as partial:
+        partial.write_text(text, encoding="utf-8", errors="backslashreplace")

@@ -15,7 +15,7 @@ from explorer.cli import BAD_INPUT
 from explorer.cli.arguments import Commands, add_logs, add_target, add_xnnpack, parse_options, target_keywords
 from explorer.cli.status_line import status_line
 from explorer.errors import ExplorerError, unknown_name
-from explorer.output import check_destination, whole_file
+from explorer.output import check_destination, write_text
 from explorer.predict.target import make_target
 from explorer.report.as_text import printable, report_to_text
 from explorer.report.fixable import fix_command
@@ -89,8 +89,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _write(text: str, args: argparse.Namespace) -> None:
     if args.output:
-        with whole_file(args.output) as partial:
-            partial.write_text(text, encoding="utf-8", errors="backslashreplace")
+        write_text(args.output, text)
     elif args.format == "html":  # It declares UTF-8, whatever the locale.
         sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
     else:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from explorer.analysis import read_inputs, report_on
 from explorer.cli.arguments import Commands, add_host, add_xnnpack, parse_options
 from explorer.errors import ExplorerError
-from explorer.output import check_destination, whole_file
+from explorer.output import check_destination, write_text
 from explorer.report.comparison import compare
 from explorer.report.comparison_columns import column_of, xnnpack_columns
 from explorer.report.comparison_formats import comparison_to_dict, comparison_to_text
@@ -92,8 +92,7 @@ def run(args: argparse.Namespace) -> int:
     as_json = args.format == "json"
     text = json.dumps(comparison_to_dict(comparison)) + "\n" if as_json else comparison_to_text(comparison)
     if args.output:
-        with whole_file(args.output) as partial:
-            partial.write_text(text, encoding="utf-8", errors="backslashreplace")
+        write_text(args.output, text)
     else:
         print(text, end="")
     return 0

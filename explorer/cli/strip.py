@@ -10,7 +10,7 @@ from explorer.analysis import rulebook
 from explorer.cli.arguments import Commands
 from explorer.model import read_model
 from explorer.output import check_destination, whole_file
-from explorer.report.as_text import printable, wrapped
+from explorer.report.as_text import labelled, printable
 from explorer.report.wording import size
 
 
@@ -46,4 +46,4 @@ def run(args: argparse.Namespace) -> int:
 
 
 def print_facts(headline: str, facts: Iterable[tuple[str, str]]) -> None:
-    print(printable(headline), "", *(wrapped(text, f"{label:<11}", " " * 11) for label, text in facts), sep="\n")
+    print(printable(headline), "", *(labelled(label, text) for label, text in facts), sep="\n")

@@ -13,7 +13,7 @@ from explorer.report.types import Finding, Report, Rewrite
 from explorer.report.wording import count, listing, percent, size
 from explorer.report.xnnpack import describe_xnnpack
 
-_WIDTH = 100
+_WIDTH, _LABEL_WIDTH = 100, 11
 _SOURCES = {"format": "from the model's format", "argument": "as given", "log": "from the log", "default": "by default"}
 
 
@@ -29,9 +29,13 @@ def wrapped(text: str, indent: str = "", hanging: str = "") -> str:
     return "\n".join(lines)
 
 
+def labelled(label: str, text: str) -> str:
+    return wrapped(text, label.ljust(_LABEL_WIDTH), " " * _LABEL_WIDTH)
+
+
 def report_to_text(report: Report, fix_command: str | None = None) -> str:
     lines = [wrapped(report.headline), ""]
-    lines += [wrapped(text, f"{label:<11}", " " * 11) for label, text in facts(report)]
+    lines += [labelled(label, text) for label, text in facts(report)]
     for section in findings_to_text(report.findings, mark_fixes=bool(fix_command)):
         lines += ["", *section]
     if fix_command:

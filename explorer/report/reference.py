@@ -10,7 +10,8 @@ from explorer.errors import unknown_name
 from explorer.predict.rulebook import Rule, Rulebook
 from explorer.predict.target import choices
 from explorer.report.advice import all_rewrites, offered
-from explorer.report.as_text import rewrite_to_text, wrapped
+from explorer.report.as_text import labelled, rewrite_to_text, wrapped
+from explorer.report.markdown import table_row
 from explorer.report.wording import listing
 
 _EFFECTS = {
@@ -71,7 +72,7 @@ def _rule_text(rule: Rule, book: Rulebook) -> Iterator[str]:
         "Why": rule.why,
         "Source": rule.source,
     }
-    yield from (wrapped(text, f"{label:<11}", " " * 11) for label, text in rows.items() if text)
+    yield from (labelled(label, text) for label, text in rows.items() if text)
     by_operator = (offered(operators=name, causes=rule.cause) for name in book.operators_of(rule)[:1])
     for rewrite_id in dict.fromkeys([*rule.rewrites, *(found for ids in by_operator for found in ids)]):
         yield from rewrite_to_text(all_rewrites()[rewrite_id])
@@ -121,4 +122,4 @@ def _rule_row(rule: Rule, book: Rulebook) -> str:
         f"`{rule.when.text}`",
         rule.message and f"`` {' '.join(rule.message.split())} ``",
     ]
-    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+    return table_row(cells)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from explorer.predict.target import DELEGATE, choices
 from explorer.report.fixable import fix_command
 from explorer.report.markdown import code, fenced, prose
-from explorer.report.releases import describe
+from explorer.report.releases import describe_releases
 from explorer.report.types import Finding, Report, Rewrite
 from explorer.report.wording import count, listing
 from explorer.report.xnnpack import describe_xnnpack
@@ -102,7 +102,8 @@ def _certainty(report: Report, causes: list[Finding]) -> Iterator[str]:
             lines = listing(map(str, finding.lines))
             yield f"{name} is read from log line{'s' * (len(finding.lines) > 1)} {lines}."
     if others := [other for other in report.other_releases if other.outcome != report.predicted_outcome]:
-        yield f"Other releases should differ, though that is unconfirmed ({'; '.join(map(describe, others))})."
+        how = "; ".join(map(describe_releases, others))
+        yield f"Other releases should differ, though that is unconfirmed ({how})."
 
 
 def _missing(report: Report, causes: list[Finding]) -> Iterator[str]:

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from explorer.predict.target import DELEGATE
-from explorer.report.differences import comparison
-from explorer.report.releases import describe
+from explorer.report.differences import describe_differences
+from explorer.report.releases import describe_releases
 from explorer.report.types import Finding, Report, Rewrite
 from explorer.report.wording import count, listing, percent, size
 from explorer.report.xnnpack import describe_xnnpack
@@ -74,15 +74,15 @@ def facts(report: Report) -> Iterator[tuple[str, str]]:
             "Placement",
             f"{once}{places}; {percent(summary.accelerated_share)} of multiply-accumulates accelerated{split}",
         )
-        if compared := comparison(report):
+        if compared := describe_differences(report):
             yield "Compared", compared
-        others = "; ".join(map(describe, report.other_releases))
+        others = "; ".join(map(describe_releases, report.other_releases))
         yield "Releases", f"{others} (unconfirmed)" if others else "no difference is known on other releases"
     if report.xnnpack:
         yield "XNNPACK", describe_xnnpack(report)
 
 
-def cost_of(finding: Finding) -> str:
+def _cost_in_words(finding: Finding) -> str:
     share, crossing = finding.compute_share, finding.crossing_bytes
     costs = [
         share and f"{percent(share)} of the model's multiply-accumulates",
@@ -107,7 +107,7 @@ def _diagnosis(number: int, finding: Finding) -> Iterator[str]:
     tags = f"{finding.severity}, {finding.cause}{'' if finding.confirmed else ', unconfirmed'}"
     yield wrapped(f"[{tags}] {finding.title}", f"{number}. ", "   ")
     yield from (wrapped(paragraph, "   ") for paragraph in finding.explanation.split("\n"))
-    if cost := cost_of(finding):
+    if cost := _cost_in_words(finding):
         yield wrapped(cost, "   Cost: ", "     ")
     if finding.operators:
         yield wrapped(listing(finding.operators, 12), "   Operators: ", "     ")

@@ -17,7 +17,7 @@ def _where(verdict: Verdict) -> str:
     return "fatal" if verdict.fatal else verdict.placement or "not known"
 
 
-def comparison(report: Report) -> str | None:
+def describe_differences(report: Report) -> str | None:
     """In a sentence or two. None unless a log was set against a model."""
     if report.differences is None:
         return None

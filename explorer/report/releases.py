@@ -27,7 +27,7 @@ def _tally(verdicts: Mapping[str, Verdict]) -> OtherRelease:
     return OtherRelease((), outcome_of(verdicts), fallbacks, sum(verdict.fatal for verdict in verdicts.values()))
 
 
-def describe(other: OtherRelease) -> str:
+def describe_releases(other: OtherRelease) -> str:
     """For example "24.05 to 26.12: loads, 2 on TFLite"."""
     span = " to ".join(dict.fromkeys([other.releases[0], other.releases[-1]]))
     counts = [

@@ -20,6 +20,8 @@
     partitions  per subgraph, each operator's partition, counted from 1; 0 for none
     times       by operator id, [the measured time as text, a caveat, milliseconds, the ids fused with it]
     comparison  the log against the prediction, as text
+    route       its name in words, and words for each stage
+    routes      those that read this model's format
     xnnpack     null unless asked: summary and origin as text; known, if it answered; and taken, per subgraph,
                 for each operator 1, 0, or -1 for not known
     fix_command the command that would fix the file; null if it has nothing to try
@@ -42,7 +44,7 @@ from explorer.model import Graph, Operator, Quantization, Subgraph, Tensor
 from explorer.predict.target import routes_for
 from explorer.predict.verdict import Verdict
 from explorer.report.as_markdown import report_to_markdown
-from explorer.report.differences import comparison
+from explorer.report.differences import describe_differences
 from explorer.report.fixable import fix_command
 from explorer.report.timing import caveat
 from explorer.report.types import Report
@@ -177,7 +179,7 @@ def result_payload(report: Report) -> Json:
         "operator_lines": dict(report.operator_lines),
         "times": {key: (duration(t.ms), caveat(t), t.ms, t.shared_with) for key, t in report.times.items()},
         "differences": report.differences,
-        "comparison": comparison(report),
+        "comparison": describe_differences(report),
         "route": {"words": report.target.route.words, "stages": report.target.route.stages},
         "routes": routes_for(report.graph.format) if report.graph else [],
         "xnnpack": _xnnpack(report),

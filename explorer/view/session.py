@@ -28,7 +28,8 @@ if TYPE_CHECKING:
 _PAINT_SECONDS = 1.0  # The browser is left this long to paint the first view, before we take a core again.
 _LARGE = 5000  # Operators. A larger model is laid out by a second worker while the first judges it.
 _OPEN_MODELS = 4
-_SOURCE_KEYS = ("model", "log", "run", "backends", "armnn", "via")
+_INPUT_KEYS = ("model", "log", "run")
+_SOURCE_KEYS = (*_INPUT_KEYS, "backends", "armnn", "via")
 _Chosen: TypeAlias = Mapping[str, str | int | None]
 
 
@@ -127,10 +128,10 @@ class Session:
     def _catch_up(self) -> None:
         """Read what the worker read, so that the next target or fix need not wait for that."""
         with contextlib.suppress(ExplorerError), self._lock, _collector_paused():  # A request will report it.
-            self._inputs(*map(self._opening.get, _SOURCE_KEYS[:3]))
+            self._inputs(*map(self._opening.get, _INPUT_KEYS))
 
     def open_comparing(self, columns: Sequence[tuple[Path | None, Sequence[Path], _Chosen]]) -> None:
-        """The same, for a tab that opens on a comparison. Each column is a model, its logs and what was chosen."""
+        """Have a new tab open on a comparison. Each column is a model, its logs and what was chosen."""
         self._comparing = [
             self._offer(f"column{number}", model, logs) | _given(chosen)
             for number, (model, logs, chosen) in enumerate(columns, 1)
@@ -192,7 +193,7 @@ class Session:
         allow, skip = ([name for name in source.get(key, "").split(",") if name] for key in ("allow", "skip"))
         request = Request(target.backends, target.armnn, dict.fromkeys(target.switches, True), self._rules, allow, skip)
         with self._lock:
-            return self.fixes.start(self._inputs(*(source.get(key) for key in ("model", "log", "run"))), request)
+            return self.fixes.start(self._inputs(*map(source.get, _INPUT_KEYS)), request)
 
     def _offer(self, prefix: str, model: Path | None, logs: Sequence[Path]) -> dict[str, str]:
         source = {"model": self.files.offer(f"{prefix}.model", model)} if model else {}

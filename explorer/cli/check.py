@@ -14,6 +14,7 @@ from explorer.analysis import Inputs, read_inputs, report_on, rulebook
 from explorer.cli import BAD_INPUT
 from explorer.cli.arguments import Commands, add_logs, add_target, add_xnnpack, parse_options, target_keywords
 from explorer.cli.status_line import status_line
+from explorer.collector import collector_paused
 from explorer.errors import ExplorerError, unknown_name
 from explorer.output import check_destination, write_text
 from explorer.predict.target import make_target
@@ -73,14 +74,8 @@ def run(args: argparse.Namespace) -> int:
         check_destination(args.output, force=args.force, sources=[*args.models, *args.log])
     elif args.format == "html" and sys.stdout.isatty():
         raise ExplorerError("--format html makes a file for a browser. Name it, as in -o report.html.")
-    was_collecting = gc.isenabled()
-    gc.disable()  # A graph is many small objects and no cycles, so collecting only costs time.
-    try:
-        with status_line() as say:
-            checked = _check_many(args, say) if len(args.models) > 1 else _check_one(args, say)
-    finally:
-        if was_collecting:
-            gc.enable()
+    with collector_paused(), status_line() as say:
+        checked = _check_many(args, say) if len(args.models) > 1 else _check_one(args, say)
     _write(checked.text, args)
     for complaint in checked.complaints:
         print(f"explorer: {printable(complaint)}", file=sys.stderr)

@@ -6,7 +6,6 @@ The analysis is imported only where it is used, so that the page can be served w
 from __future__ import annotations
 
 import contextlib
-import gc
 import os
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,6 +13,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from explorer.collector import collector_paused
 from explorer.errors import ExplorerError
 from explorer.samples import samples
 from explorer.view.files import Files
@@ -35,18 +35,6 @@ _Chosen: TypeAlias = Mapping[str, str | int | None]
 
 def _given(chosen: _Chosen) -> dict[str, str]:
     return {key: str(value) for key, value in chosen.items() if value is not None}
-
-
-@contextlib.contextmanager
-def _collector_paused() -> Iterator[None]:
-    """An analysis makes many objects and little garbage. Looking for it would take a third of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 class Session:
@@ -127,7 +115,7 @@ class Session:
 
     def _catch_up(self) -> None:
         """Read what the worker read, so that the next target or fix need not wait for that."""
-        with contextlib.suppress(ExplorerError), self._lock, _collector_paused():  # A request will report it.
+        with contextlib.suppress(ExplorerError), self._lock, collector_paused():  # A request will report it.
             self._inputs(*map(self._opening.get, _INPUT_KEYS))
 
     def open_comparing(self, columns: Sequence[tuple[Path | None, Sequence[Path], _Chosen]]) -> None:
@@ -161,7 +149,7 @@ class Session:
         """As JSON."""
         if dict(source.items()) == self._opening and (ahead := self._view_from_worker()):
             return ahead
-        with _collector_paused():
+        with collector_paused():
             return to_json(self._view(source))
 
     def _view(self, source: Mapping[str, str], layouts: Sequence[Json] | None = None) -> Json:
@@ -202,7 +190,7 @@ class Session:
         return source
 
     def _report_for(self, source: Mapping[str, str]) -> Report:
-        with self._lock, _collector_paused():
+        with self._lock, collector_paused():
             xnnpack = bool(source.get("xnnpack") and source.get("model"))
             return self._report(*map(source.get, _SOURCE_KEYS), xnnpack)
 

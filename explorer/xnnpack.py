@@ -9,9 +9,9 @@ from pathlib import Path
 from explorer.apart import CannotRun, apart, litert_interpreter
 from explorer.model import Graph
 from explorer.report.types import Xnnpack
-from explorer.report.wording import listing
 from explorer.report.xnnpack import taken_by_id
 from explorer.trace.script import delegated_operators, processor
+from explorer.wording import listing
 
 _SECONDS = 60
 

@@ -10,7 +10,7 @@ from explorer.cli.strip import add_files, print_facts
 from explorer.model import read_model
 from explorer.output import check_destination, whole_file
 from explorer.predict.target import make_target
-from explorer.report.wording import size
+from explorer.wording import size
 
 
 def add_parser(commands: Commands) -> None:

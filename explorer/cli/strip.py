@@ -11,7 +11,7 @@ from explorer.cli.arguments import Commands
 from explorer.model import read_model
 from explorer.output import check_destination, whole_file
 from explorer.report.as_text import labelled, printable
-from explorer.report.wording import size
+from explorer.wording import size
 
 
 def add_parser(commands: Commands) -> None:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from explorer.logs import settings
 from explorer.logs.failures import failed_to_invoke, fatal_faults, shows_loading, unfinished_stage
 from explorer.logs.fallbacks import fallback_faults
-from explorer.logs.faults import listing, make_fault, quotation
+from explorer.logs.faults import make_fault, name_list, quotation
 from explorer.logs.messages import reason_in
 from explorer.logs.names import CONSTANT
 from explorer.logs.runs import CHECKS, Transcript
@@ -78,7 +78,7 @@ def _by_signature(events: list[Event], severity: Severity) -> list[Fault]:
 
 def _summary(events: list[Event], severity: Severity) -> Fault:
     lead = events[0].message
-    fault = make_fault(lead.signature, severity, events, {"layer": listing(event.message.layer for event in events)})
+    fault = make_fault(lead.signature, severity, events, {"layer": name_list(event.message.layer for event in events)})
     quoted = "{reason}" in lead.signature.meaning
     return fault if quoted else replace(fault, explanation=fault.explanation + quotation(lead.fields.get("reason")))
 
@@ -103,9 +103,9 @@ def _lost_backends(run: Transcript, backends: Sequence[str] | None) -> list[Faul
         faults.append(make_fault("opencl-not-needed", "note", no_opencl))
     if dropped:
         spaced = ", " in settings.given_options(run).get("backends", "") or "backend  " in dropped[0].message.text
-        fields = {"backend": listing(event.message.fields.get("backend", "") for event in dropped)}
+        fields = {"backend": name_list(event.message.fields.get("backend", "") for event in dropped)}
         fault = make_fault("space-in-backends" if spaced else dropped[0].message.signature, "warning", dropped, fields)
-        left = f" That leaves {listing(backends)}." if backends else ""
+        left = f" That leaves {name_list(backends)}." if backends else ""
         faults.append(replace(fault, explanation=fault.explanation + left))
     return faults
 
@@ -117,7 +117,7 @@ def _moved_layers(events: list[Event]) -> list[Fault]:
         groups.setdefault((event.message.explained_by.id, event.message.fields.get("backend", "")), []).append(event)
     faults = []
     for (_, backend), same in groups.items():
-        layers = listing(event.message.layer for event in same)
+        layers = name_list(event.message.layer for event in same)
         title = f"{backend} passes {layers} on to the next backend: {{}}"
         faults.append(
             make_fault(same[0].message.reason or "refused-unexplained", "warning", same, {"layer": layers}, title)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from explorer.logs.faults import listing, make_fault, quotation
+from explorer.logs.faults import make_fault, name_list, quotation
 from explorer.logs.messages import reason_in
 from explorer.logs.names import CONSTANT
 from explorer.logs.runs import Transcript
@@ -133,7 +133,7 @@ def _failures(run: Transcript) -> list[Fault]:
 
 def _stopped_by(events: list[Event]) -> Fault:
     message = events[0].message
-    layers = listing(event.message.layer for event in events)
+    layers = name_list(event.message.layer for event in events)
     fields = {"layer": layers} if layers else {}
     if message.reason is None or message.signature.speaker:
         fault = make_fault(message.signature, "fatal", events, fields)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from explorer.logs.attempts import Attempt, group_attempts
-from explorer.logs.faults import listing, make_fault, quotation
+from explorer.logs.faults import make_fault, name_list, quotation
 from explorer.logs.names import first_release, names, operator_types
 from explorer.logs.runs import Transcript
 from explorer.logs.types import Event, Fault
@@ -40,7 +40,7 @@ def _telling(attempt: Attempt) -> Event:
 
 def _refused(attempts: list[Attempt], summaries: list[Event], backends: Sequence[str] | None, abridged: bool) -> Fault:
     first, lead = attempts[0], _telling(attempts[0])
-    layers, count = listing(attempt.layer or attempt.visitor for attempt in attempts), len(attempts)
+    layers, count = name_list(attempt.layer or attempt.visitor for attempt in attempts), len(attempts)
     single = count == 1 and not abridged
     nodes = " ".join(filter(None, ["Some" if abridged else f"{count:,}", layers, "node" if single else "nodes"]))
     ending = "s" * single
@@ -87,7 +87,7 @@ def _unexplained(summaries: list[Event], release: str | None, unnamed_checks: bo
     faults = []
     for conclusion, events in groups.items():
         types = [event.message.layer for event in events]
-        fields = {"layer": listing(types), "version": max(first_release(name) or "" for name in types)}
+        fields = {"layer": name_list(types), "version": max(first_release(name) or "" for name in types)}
         faults.append(make_fault(conclusion, "warning", events, fields))
     return faults
 

@@ -8,6 +8,7 @@ from explorer.logs.attempts import node_index
 from explorer.logs.signatures import Signature, catalogue, fill
 from explorer.logs.types import Event, Fault
 from explorer.predict.verdict import Severity
+from explorer.wording import listing
 
 _MOST_MESSAGES = 3
 _MOST_NAMES = 8
@@ -55,8 +56,6 @@ def quotation(reason: str | None) -> str:
     return f' The log says "{reason.rstrip(".")}".' if reason else ""
 
 
-def listing(names: Iterable[str]) -> str:
-    distinct = [name for name in dict.fromkeys(names) if name]
-    if len(distinct) > _MOST_NAMES:
-        distinct[_MOST_NAMES - 1 :] = [f"{len(distinct) - _MOST_NAMES + 1} more"]
-    return " and ".join(filter(None, [", ".join(distinct[:-1]), *distinct[-1:]]))
+def name_list(names: Iterable[str]) -> str:
+    """A log may leave some of the names empty."""
+    return listing(filter(None, names), _MOST_NAMES)

@@ -6,7 +6,7 @@ import html
 
 from explorer.report.as_text import facts, printable
 from explorer.report.types import Finding, Report
-from explorer.report.wording import count
+from explorer.wording import count
 
 _MOST_FINDINGS = 12
 # Notebooks typeset whatever stands between dollar signs, except under these classes.

@@ -10,8 +10,8 @@ from explorer.report.fixable import fix_command
 from explorer.report.markdown import code, fenced, prose
 from explorer.report.releases import describe_releases
 from explorer.report.types import Finding, Report, Rewrite
-from explorer.report.wording import count, listing
 from explorer.report.xnnpack import describe_xnnpack
+from explorer.wording import count, listing
 
 _EXPLAINED, _NAMED = 2, 3  # How many causes are explained, and how many more are only named.
 _BRIEF = 330  # Characters of an explanation, in whole sentences.

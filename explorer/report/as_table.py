@@ -9,8 +9,8 @@ from explorer.predict.target import TFLITE, Target
 from explorer.report.as_text import printable, wrapped
 from explorer.report.markdown import code, prose, table_row
 from explorer.report.types import Report
-from explorer.report.wording import percent
 from explorer.report.xnnpack import describe_xnnpack
+from explorer.wording import percent
 
 _HEADINGS = ["Model", "Outcome", "Operators", "Fatal", "On TFLite", "Accelerated", "Main cause"]
 _LEGEND = "Accelerated is the share of multiply-accumulates; for a model that fails, once it loads."

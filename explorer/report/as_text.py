@@ -10,8 +10,8 @@ from explorer.predict.target import DELEGATE
 from explorer.report.differences import describe_differences
 from explorer.report.releases import describe_releases
 from explorer.report.types import Finding, Report, Rewrite
-from explorer.report.wording import count, listing, percent, size
 from explorer.report.xnnpack import describe_xnnpack
+from explorer.wording import count, listing, percent, size
 
 _WIDTH, _LABEL_WIDTH = 100, 11
 _SOURCES = {"format": "from the model's format", "argument": "as given", "log": "from the log", "default": "by default"}

@@ -20,7 +20,7 @@ from explorer.report.notes import notes_on
 from explorer.report.releases import other_releases
 from explorer.report.settings import with_other_routes, with_settings
 from explorer.report.types import Finding, Report, Summary
-from explorer.report.wording import count, percent
+from explorer.wording import count, percent
 
 
 def report_on_log(log: Log, target: Target, sources: Mapping[str, str]) -> Report:

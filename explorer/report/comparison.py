@@ -12,7 +12,7 @@ from explorer.predict.verdict import SEVERITIES
 from explorer.report.comparison_columns import FATAL, FIGURES, XNNPACK, Column
 from explorer.report.comparison_operators import OperatorRow, operator_rows
 from explorer.report.types import Finding
-from explorer.report.wording import count, listing
+from explorer.wording import count, listing
 
 LETTERS = ascii_uppercase
 ABSENT, NOT_KNOWN = "absent", "unknown"  # A cause's state in a column, where it is not a severity.

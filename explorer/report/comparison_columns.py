@@ -12,8 +12,8 @@ from explorer.predict.target import TFLITE
 from explorer.predict.verdict import Outcome
 from explorer.report.timing import speed_of
 from explorer.report.types import Finding, Report
-from explorer.report.wording import duration, percent, size
 from explorer.report.xnnpack import describe_xnnpack, xnnpack_figures
+from explorer.wording import duration, percent, size
 
 FATAL, UNKNOWN = "fatal", "unknown"  # Places, beside the backends and TFLite.
 XNNPACK = "XNNPACK"

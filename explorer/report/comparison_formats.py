@@ -9,7 +9,7 @@ from explorer.report.as_text import printable, wrapped
 from explorer.report.comparison import ABSENT, LETTERS, NOT_KNOWN, Comparison, FindingRow
 from explorer.report.comparison_columns import FIGURES, Column
 from explorer.report.comparison_operators import Places
-from explorer.report.wording import count, listing
+from explorer.wording import count, listing
 
 FORMAT_VERSION = 1
 _MOST_OPERATOR_ROWS = 25

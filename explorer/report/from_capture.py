@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 
 from explorer.logs.capture import TIMES, Capture, Trial
-from explorer.logs.faults import listing
+from explorer.logs.faults import name_list
 from explorer.report.advice import rewrite
 from explorer.report.types import Finding
-from explorer.report.wording import duration
+from explorer.wording import duration
 
 # Outputs are far when they differ by this share of their range, and by this many times what XNNPACK's do: a model that
 # magnifies rounding does so in any other kernels.
@@ -33,7 +33,7 @@ def _wrong_outputs(capture: Capture) -> Finding | None:
     how = f"differs by {distance:.0%} of its range (root mean square)"
     if math.isinf(distance):
         how = "has another shape, or is NaN or infinite where TFLite's is not"
-    agreeing = listing(t.backends for t in capture.others if (d := t.number("distance")) is not None and d <= limit)
+    agreeing = name_list(t.backends for t in capture.others if (d := t.number("distance")) is not None and d <= limit)
     return Finding(
         "warning",
         "backend",
@@ -65,7 +65,7 @@ def _slower(capture: Capture) -> Finding | None:
     if not ours or not theirs or ours < _SLOWER * theirs:
         return None
     rival = "XNNPACK" if capture.xnnpack_operators != () else "TFLite alone"
-    faster = listing(t.backends for t in capture.others if 0 < (t.number("steady state") or 0) < theirs)
+    faster = name_list(t.backends for t in capture.others if 0 < (t.number("steady state") or 0) < theirs)
     return Finding(
         "warning",
         "backend",
@@ -91,7 +91,7 @@ def _measurements(capture: Capture) -> Finding | None:
     if not capture.others:
         return None
     alone = [trial for trial in (capture.main, *capture.others) if trial.backends and "," not in trial.backends]
-    present = listing(trial.backends for trial in alone if trial.created_delegate)
+    present = name_list(trial.backends for trial in alone if trial.created_delegate)
     sentences = [f"Backends present: {present}."] if present else []
     sentences += [_describe(trial) for trial in capture.others if trial.kind != "present"]
     lines = tuple(trial.lines[key] for trial in capture.others for key in TIMES if key in trial.lines)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from explorer.predict.target import REFERENCE, TFLITE
 from explorer.report.types import Report
-from explorer.report.wording import count
+from explorer.wording import count
 
 GATES = ("fatal", "wrong-values", "fallback", "unknown")
 

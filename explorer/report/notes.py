@@ -10,7 +10,7 @@ from explorer.predict.verdict import Prediction
 from explorer.report.advice import in_order
 from explorer.report.footprint import Memory, Scheme
 from explorer.report.types import Finding, Summary
-from explorer.report.wording import count, listing, percent, size, tally
+from explorer.wording import count, listing, percent, size, tally
 
 _MEMORY_WORTH_A_NOTE, _MEMORY_WORTH_A_WARNING = 250e6, 2e9
 _INTEGER_GAINS = (

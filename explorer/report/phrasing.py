@@ -11,7 +11,7 @@ from explorer.predict.target import Route
 from explorer.predict.verdict import Reason, Severity
 from explorer.report.origins import Origins
 from explorer.report.roots import Root
-from explorer.report.wording import count, listing, sentence, tally
+from explorer.wording import count, listing, sentence, tally
 
 Fate: TypeAlias = Literal["fatal", "wrong", "dynamic", "fallback", "sizing", "moved"]
 

@@ -12,7 +12,7 @@ from explorer.predict.target import choices
 from explorer.report.advice import all_rewrites, offered
 from explorer.report.as_text import labelled, rewrite_to_text, wrapped
 from explorer.report.markdown import table_row
-from explorer.report.wording import listing
+from explorer.wording import listing
 
 _EFFECTS = {
     "refuse": "refused",

@@ -12,7 +12,7 @@ from explorer.logs.speed import Speed
 from explorer.model import Graph
 from explorer.report.advice import rewrite
 from explorer.report.types import Finding
-from explorer.report.wording import count, duration, listing, sentence
+from explorer.wording import count, duration, listing, sentence
 
 _SLOWEST = 5
 

@@ -9,7 +9,7 @@ from explorer.logs.capture import capture_of
 from explorer.model import Graph, Operator
 from explorer.predict.target import TFLITE
 from explorer.report.types import Report, Xnnpack
-from explorer.report.wording import count, percent
+from explorer.wording import count, percent
 
 
 def taken_by_id(graph: Graph, indices: Collection[int]) -> dict[str, bool]:

@@ -9,9 +9,9 @@ from typing import Any, Literal
 
 from explorer.report.advice import rewrite
 from explorer.report.types import Report
-from explorer.report.wording import count
 from explorer.rewrite.scoring import Cost, cost_of
 from explorer.rewrite.verification import Check
+from explorer.wording import count
 
 Status = Literal["fixed", "nothing-to-gain", "results-differ", "cannot-check"]
 

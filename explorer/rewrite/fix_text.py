@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from explorer.report.advice import rewrite
 from explorer.report.as_text import findings_to_text, wrapped
 from explorer.report.types import Report
-from explorer.report.wording import count, size
 from explorer.rewrite.fix_result import Applied, FixResult, figures
 from explorer.rewrite.verification import Check
+from explorer.wording import count, size
 
 
 def fix_to_text(result: FixResult) -> str:

@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 
 from explorer.errors import ExplorerError, os_reason
-from explorer.report.wording import listing
 from explorer.rewrite.draft import Array, Draft, Value
 from explorer.rewrite.emit import free_shape
 from explorer.rewrite.runner import Arrays, Runs
+from explorer.wording import listing
 
 
 @dataclass(frozen=True)

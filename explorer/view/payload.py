@@ -48,10 +48,10 @@ from explorer.report.differences import describe_differences
 from explorer.report.fixable import fix_command
 from explorer.report.timing import caveat
 from explorer.report.types import Report
-from explorer.report.wording import duration
 from explorer.report.xnnpack import xnnpack_origin, xnnpack_summary
 from explorer.view.layout import lay_out
 from explorer.view.wire import Json
+from explorer.wording import duration
 
 T = TypeVar("T", bound=Hashable)
 

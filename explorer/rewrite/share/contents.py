@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from explorer.model import Graph
-from explorer.report.wording import count, tally
 from explorer.rewrite.share.extract import Extract
 from explorer.rewrite.share.strip import Stripped
+from explorer.wording import count, tally
 
 Facts = Iterator[tuple[str, str]]
 

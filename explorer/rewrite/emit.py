@@ -13,7 +13,7 @@ from explorer.model.graph import OptionValue
 from explorer.predict.prepare.shapes import output_shape
 from explorer.rewrite.draft import Block, Op, Shape, Value
 
-_COMPARISONS = ("EQUAL", "NOT_EQUAL", "GREATER", "GREATER_EQUAL", "LESS", "LESS_EQUAL")
+COMPARISONS = ("EQUAL", "NOT_EQUAL", "GREATER", "GREATER_EQUAL", "LESS", "LESS_EQUAL")
 _OTHER_SIZE = 3  # Any size but the file's 1 shows which of a result's dimensions follow a free one.
 
 
@@ -50,7 +50,7 @@ class Emitter:
         op = Op(type, inputs, (), options)
         if out is None:
             model = op.operands[1 if type in ("SELECT", "SELECT_V2") else 0]
-            dtype = dtype or ("BOOL" if type in _COMPARISONS else model.dtype)
+            dtype = dtype or ("BOOL" if type in COMPARISONS else model.dtype)
             quantization = quantization or (model.quantization if dtype == model.dtype else None)
             out = Value(f"{self.stem}/{type.lower()}_{len(self.ops)}", dtype, *result_shape(op), quantization)
         self.ops.append(replace(op, outputs=(out,)))

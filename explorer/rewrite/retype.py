@@ -11,7 +11,6 @@ import numpy as np
 from explorer.rewrite.draft import Block, Op, Value
 from explorer.rewrite.emit import Emitter, NotApplicable, require
 
-COMPARISONS = ("EQUAL", "NOT_EQUAL", "GREATER", "GREATER_EQUAL", "LESS", "LESS_EQUAL")
 # These only move elements about, so they do the same in any type.
 MOVERS = (
     "RESHAPE", "SQUEEZE", "EXPAND_DIMS", "TRANSPOSE", "SLICE", "STRIDED_SLICE", "GATHER", "GATHER_ND", "TILE",

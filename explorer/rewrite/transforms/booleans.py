@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from explorer.rewrite.draft import Draft, Op, Value
-from explorer.rewrite.emit import Emitter, free_shape, require
+from explorer.rewrite.emit import COMPARISONS, Emitter, free_shape, require
 from explorer.rewrite.registry import Phase, Verdicts, local, whole
-from explorer.rewrite.retype import COMPARISONS, Retyper, filled, like, retyped
+from explorer.rewrite.retype import Retyper, filled, like, retyped
 
 _LOGICAL = ("LOGICAL_AND", "LOGICAL_OR")
 

@@ -8,9 +8,9 @@ from functools import partial
 import numpy as np
 
 from explorer.rewrite.draft import Array, Block, Draft, Op, Value
-from explorer.rewrite.emit import Emitter, NotApplicable, free_shape, require
+from explorer.rewrite.emit import COMPARISONS, Emitter, NotApplicable, free_shape, require
 from explorer.rewrite.registry import Phase, Verdicts, whole
-from explorer.rewrite.retype import COMPARISONS, MOVERS, Retyper, filled, like, real_constant, retyped
+from explorer.rewrite.retype import MOVERS, Retyper, filled, like, real_constant, retyped
 from explorer.rewrite.scoring import in_trouble
 
 _FLOAT = "FLOAT32"

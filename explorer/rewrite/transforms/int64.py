@@ -9,9 +9,9 @@ from functools import partial
 import numpy as np
 
 from explorer.rewrite.draft import Block, Draft, Op, Value
-from explorer.rewrite.emit import Emitter, require
+from explorer.rewrite.emit import COMPARISONS, Emitter, require
 from explorer.rewrite.registry import Phase, Verdicts, local, whole
-from explorer.rewrite.retype import COMPARISONS, MOVERS, Retyper, like, retyped
+from explorer.rewrite.retype import MOVERS, Retyper, like, retyped
 from explorer.rewrite.scoring import in_trouble
 
 _TYPE_OPTION = {"ARG_MAX": "output_type", "ARG_MIN": "output_type", "SHAPE": "out_type"}

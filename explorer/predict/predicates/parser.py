@@ -26,7 +26,7 @@ def parsed_layers(node: Node) -> tuple[Node, ...]:
     node = replace(node, operands=tuple(_as_parsed(operand, node) for operand in node.operands))
     if node.type == "RESHAPE" and (shape := node.get("shape")) and not shape.constant:
         # The parser takes the output's shape in place of a computed one.
-        operands = (node["input"], node["output"])
+        operands: tuple[Operand, ...] = (node["input"], node["output"])
         return (replace(node, operands=operands, input_count=1, options={"new_shape": node["output"].shape}),)
     if node.type == "RESHAPE" and node["output"].free and (target := reshape_target(node)):
         # The file's shape is then a placeholder, which the parser replaces with the one that it works out.

@@ -48,8 +48,13 @@ class Excerpt:
         shown = {line: fault for fault in faults if fault.severity != "note" for line in fault.lines}
         noise = {line for fault in faults if fault.id == "opencl-not-needed" for line in fault.lines}
         lines: dict[int, Line] = {}
+        failures: set[int] = set()  # Where messages are glued into one line, its failure is what explains it.
         for entry in [*self._kept, *self._tail]:
             message, fault = entry.message, shown.get(entry.number)
+            if message and message.role == "failure":
+                failures.add(entry.number)
+            elif entry.number in failures:
+                continue
             kind: LineKind = "prose" if message is None else "info"
             if message and fault:
                 kind = "fatal" if fault.severity == "fatal" else "warning"

@@ -16,6 +16,10 @@ from explorer.wording import count, listing
 _EXPLAINED, _NAMED = 2, 3  # How many causes are explained, and how many more are only named.
 _BRIEF = 330  # Characters of an explanation, in whole sentences.
 _REQUESTS = ("send-the-model",)  # Advice that the closing request covers.
+_HOW_TO_STRIP = (
+    " If it is confidential or large, Arm NN Explorer takes out its weights: "
+    "`explorer strip model.tflite -o stripped.tflite`."
+)
 
 
 def report_to_markdown(report: Report) -> str:
@@ -110,11 +114,9 @@ def _missing(report: Report, causes: list[Finding]) -> Iterator[str]:
     log, graph, sources = report.log, report.graph, report.target_sources
     in_model = any(finding.cause not in ("setup", "driver") for finding in causes)
     if graph is None and (in_model or (not causes and report.outcome != "loads")):
-        yield (
-            "The model as a `.tflite` file, so that we can check every operator. If it is confidential or large, "
-            "Arm NN Explorer takes out its weights: "
-            "`explorer strip model.tflite -o stripped.tflite`."
-        )
+        suffix = report.target.route.format
+        stripping = _HOW_TO_STRIP if suffix == "tflite" else ""
+        yield f"The model as a `.{suffix}` file, so that we can check every operator.{stripping}"
     wanted = _log_wanted(report, causes)
     if wanted and report.target.via != DELEGATE:
         yield f"{wanted}: save both standard output and standard error."

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 import explorer
 from explorer.analysis import read_inputs, report_on
-from explorer.logs import LogText
+from explorer.logs import LogText, read_logs
 from explorer.predict.target import make_target
 from explorer.report.as_markdown import report_to_markdown
 from explorer.report.as_table import table_to_markdown, unread_row
@@ -113,3 +113,16 @@ def test_without_pandas_the_message_says_what_to_install(report, monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
     with pytest.raises(explorer.ExplorerError, match="pip install pandas"):
         report.to_dataframe()
+
+
+def test_an_onnx_failure_asks_for_the_onnx_file_and_explains_its_glued_line(tmp_path):
+    log = tmp_path / "run.log"
+    log.write_text(
+        "Fatal: Datatype INT64 is not valid for tensor 'ids' of node 'flatten', not in {onnx::TensorProto::FLOAT}. "
+        "Info: Shutdown time: 1.00 ms.\n"
+    )
+    report = explorer.analyze(logs=[log])
+    text = report_to_markdown(report)
+    assert "`.onnx` file" in text
+    assert "explorer strip" not in text
+    assert "INT64" in read_logs([log]).lines[0].meaning

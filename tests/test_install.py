@@ -85,8 +85,9 @@ def test_every_imported_library_is_a_declared_dependency(from_wheel):
     modules |= {node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level}
     # Where the notebook view is used, IPython is what runs it.
     libraries = {module.split(".")[0] for module in modules} - sys.stdlib_module_names - {"explorer", "IPython"}
+    distributions = {"yaml": "pyyaml", "google": "protobuf"}
     declared = {canonicalize_name(requirement.name) for requirement in requirements(from_wheel)}
-    assert {canonicalize_name({"yaml": "pyyaml"}.get(name, name)) for name in libraries} - declared == set()
+    assert {canonicalize_name(distributions.get(name, name)) for name in libraries} - declared == set()
 
 
 def test_the_lock_file_meets_the_dependencies(from_wheel):

@@ -76,11 +76,19 @@ def test_shared_work_gives_what_each_target_gives_alone(logs):
     inputs = read_inputs(INT64.model, logs)
     own = report_on(inputs)
     embedded = embedded_results(own, inputs)
-    assert len(embedded["results"]) == len(embedded["choices"]["backends"]) * len(embedded["choices"]["armnn"])
-    for key, result in list(embedded["results"].items())[::11]:
-        backends, armnn = key.split()
+    results = list(embedded["results"].items())
+    by_parser = [(key, result) for key, result in results if key.endswith(" parser")]
+    assert len(by_parser) == 1
+    assert len(results) - 1 == len(embedded["choices"]["backends"]) * len(embedded["choices"]["armnn"])
+    for key, result in results[::11] + by_parser:
+        backends, armnn, *route = key.split()
         backends = None if backends == ",".join(own.target.backends) else backends
-        alone = report_on(inputs, backends=backends, armnn=None if armnn == own.target.armnn else armnn)
+        alone = report_on(
+            inputs,
+            backends=backends,
+            armnn=None if armnn == own.target.armnn else armnn,
+            via=route[0] if route else None,
+        )
         shared = {field: json.loads(embedded["parts"][part]) for field, part in result.items()}
         assert shared == json.loads(to_json(result_payload(alone))), key
 

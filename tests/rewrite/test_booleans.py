@@ -107,6 +107,14 @@ def test_mask_for_a_select(dtype, rng):
     assert assert_equivalent(g, "float-mask", tolerance=0).judged.cost[:3] == (0, 0, 0)
 
 
+def test_mask_of_a_comparison_with_a_computed_quantized_scalar():
+    g, quant = GraphBuilder(), Quant(0.1, 3)
+    truth = g.op("GREATER", [g.input("INT8", [256], quant), g.input("INT8", [], quant)], out=Spec("BOOL", [256]))
+    g.op("SELECT_V2", [truth, g.input("FLOAT32", [256]), g.input("FLOAT32", [256])], out=Spec("FLOAT32", [256]))
+    result = assert_equivalent(g, "float-mask", tolerance=0, inputs={0: np.arange(-128, 128)})
+    assert result.judged.cost[:3] == (0, 0, 0)
+
+
 def select_where_positive(other_side):
     g = GraphBuilder()
     x = g.input("FLOAT32", [1, 8])

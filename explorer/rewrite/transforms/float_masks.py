@@ -166,6 +166,8 @@ def _as_compared(value: Value, emit: Emitter) -> Value:
     scale, zero, lowest = grid.scales[0], grid.zero_points[0], np.iinfo(value.dtype.lower()).min
     if value.constant:
         return value.holding(_in_256ths(value.array.astype(np.int64) - zero, scale))
+    if not value.shape:  # The delegate takes no result without dimensions, and [1] broadcasts as a scalar does.
+        value = emit.reshape(value, [1])
     real = _real(value, emit)
     steps = emit.op("MUL", real, filled(emit, 1 / scale, real))
     # A quarter more gives the same row whether the backend's CAST truncates or rounds.

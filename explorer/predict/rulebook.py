@@ -148,9 +148,15 @@ def _inherited(route: Route) -> Rulebook:
     shared = (rule for rule in base.rules.values() if rule.stage in _INHERITED_STAGES and rule.operators)
     return Rulebook(
         {name: replace(spec, delegated=False) for name, spec in base.specs.items()},
-        {rule.id: replace(rule, operators=base.operators_of(rule)) for rule in shared},
+        {rule.id: _handed_down(rule, base) for rule in shared},
         route,
     )
+
+
+def _handed_down(rule: Rule, base: Rulebook) -> Rule:
+    """A rule that rests on how its own route builds a layer is not confirmed for another."""
+    is_quirk = base.route.name in f"{rule.source} {rule.why}"
+    return replace(rule, operators=base.operators_of(rule), confirmed=rule.confirmed and not is_quirk)
 
 
 def _extend(base: Rulebook, files: list[Path]) -> Rulebook:

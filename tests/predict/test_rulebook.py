@@ -84,3 +84,10 @@ def test_the_reference_is_up_to_date():
     assert (TESTS.parent / "docs" / "rules.md").read_text() == reference_markdown(
         *(load_rulebook(via=via) for via in choices().routes)
     )
+
+
+def test_the_parser_inherits_the_delegates_own_quirks_unconfirmed():
+    delegate, parser = load_rulebook().rules, load_rulebook(via="parser").rules
+    assert delegate["tile-int64-misread"].confirmed
+    assert not parser["tile-int64-misread"].confirmed
+    assert parser["comparison-ranks-differ"].confirmed

@@ -95,7 +95,7 @@ def test_the_tour_runs_and_is_readable_when_reopened(lab, browser):
     page.goto(url)
     page.wait_for_selector(".jp-Launcher")
     command(page, "docmanager:open", path="examples/tour.ipynb")
-    page.wait_for_function("jupyterapp.shell.currentWidget.sessionContext?.session?.kernel?.status === 'idle'")
+    page.wait_for_function("() => jupyterapp.shell.currentWidget.sessionContext?.session?.kernel?.status === 'idle'")
     (kernel,) = server.children()
     own_ports = listening_ports(kernel)
     command(page, "notebook:run-all-cells")

@@ -62,7 +62,7 @@ def test_a_long_chain_is_painted_everywhere_from_a_few_elements(page, open_graph
         assert pixels_in_colour(page, "gpu-soft") > 1000
         assert page.evaluate("explorer.cy.elements().length") < 100
     page.click("#zoom-fit")
-    page.wait_for_function("explorer.cy.elements().empty()")
+    page.wait_for_function("() => explorer.cy.elements().empty()")
     assert pixels_in_colour(page, "gpu") > 1000
 
 

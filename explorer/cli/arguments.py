@@ -43,13 +43,17 @@ def add_xnnpack(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--xnnpack", action="store_true", help="ask the installed LiteRT which operators XNNPACK takes")
 
 
-def add_host(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
+def add_server(parser: argparse.ArgumentParser) -> None:
+    """The flags that `serve.serve` reads."""
+    group = parser.add_argument_group("serving the page")
+    group.add_argument(
         "--host",
         default="127.0.0.1",
         metavar="ADDRESS",
         help="where to serve (default: %(default)s); any other address needs the token in the printed URL",
     )
+    group.add_argument("--port", type=int, metavar="N", help="default: 8050, or any free port if that is busy")
+    group.add_argument("--no-browser", action="store_true", help="print the URL without opening it")
 
 
 def parse_options(options: list[str]) -> dict[str, str]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from explorer.analysis import read_inputs, report_on
-from explorer.cli.arguments import Commands, add_host, add_xnnpack, parse_options
+from explorer.cli.arguments import Commands, add_server, add_xnnpack, parse_options
 from explorer.errors import ExplorerError
 from explorer.output import check_destination, write_text
 from explorer.report.comparison import compare
@@ -60,9 +60,7 @@ def add_parser(commands: Commands) -> None:
     where.add_argument("-o", "--output", type=Path, metavar="FILE", help="write to a file")
     where.add_argument("--serve", action="store_true", help="show it in the browser")
     parser.add_argument("--force", action="store_true", help="replace the file if it exists")
-    add_host(parser)
-    parser.add_argument("--port", type=int, metavar="N", help="with --serve")
-    parser.add_argument("--no-browser", action="store_true", help="with --serve: print the URL without opening it")
+    add_server(parser)
     parser.set_defaults(run=run)
 
 

@@ -20,8 +20,8 @@ from typing import TYPE_CHECKING
 
 from explorer.cli.arguments import (
     Commands,
-    add_host,
     add_inputs,
+    add_server,
     add_target,
     add_xnnpack,
     parse_options,
@@ -44,9 +44,7 @@ def add_parser(commands: Commands) -> None:
     add_target(parser)
     add_xnnpack(parser)
     parser.add_argument("--sample", metavar="NAME", help="open one of the samples, with its log")
-    add_host(parser)
-    parser.add_argument("--port", type=int, metavar="N", help="default: 8050, or any free port if that is busy")
-    parser.add_argument("--no-browser", action="store_true", help="print the URL without opening it")
+    add_server(parser)
     parser.set_defaults(run=run)
 
 
